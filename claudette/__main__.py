@@ -1,0 +1,3 @@
+from claudette.commands import main
+
+main()

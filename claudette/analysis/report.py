@@ -1,0 +1,87 @@
+"""The report that the command, the site, the API and the library all give."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import msgspec
+
+from claudette.reading.document import Block, Span
+
+
+@dataclass(slots=True)
+class RationaleMatch:
+    id: str
+    text: str
+    score: float
+    evidence: list[Span]
+
+
+@dataclass(slots=True)
+class Verdict:
+    """What a person decided about a finding."""
+
+    decision: Literal["confirmed", "rejected", "added"]
+    reviewer: str
+    date: str
+    level: int | None = None
+
+
+@dataclass(slots=True)
+class Finding:
+    category: str
+    level: int  # 2 potentially unfair, 3 clearly unfair
+    score: float
+    rationales: list[RationaleMatch]  # never empty, best first
+    rules: list[str] = field(default_factory=list)
+    qualified_by: list[Span] = field(default_factory=list)  # exceptions and savings clauses elsewhere
+    verdict: Verdict | None = None
+
+
+@dataclass(slots=True)
+class Clause:
+    start: int
+    end: int
+    text: str
+    section: str | None = None
+    page: int | None = None
+    findings: list[Finding] = field(default_factory=list)
+    language: str = "en"
+    heading: bool = False
+    lead_in: Span | None = None  # the words that a list item continues, and is judged with
+    near_misses: list[Finding] = field(default_factory=list)  # matched, but too weakly to flag
+    removed: list[Finding] = field(default_factory=list)  # flagged by the network, removed by a rule
+
+
+@dataclass(slots=True)
+class Failure:
+    code: str
+    message: str
+
+
+@dataclass(slots=True)
+class Report:
+    source: str
+    status: Literal["analyzed", "partial", "failed"]
+    error: Failure | None = None
+    notices: list[str] = field(default_factory=list)
+    language: str | None = None
+    model: str | None = None
+    memory: str | None = None
+    text: str = ""
+    clauses: list[Clause] = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)
+
+    @classmethod
+    def failed(cls, source: str, code: str, message: str) -> "Report":
+        return cls(source, "failed", Failure(code, message))
+
+    @classmethod
+    def from_json(cls, data: bytes | str) -> "Report":
+        return msgspec.json.decode(data, type=cls)
+
+    def to_json(self) -> bytes:
+        return msgspec.json.encode(self)
+
+    @property
+    def flagged(self) -> list[Clause]:
+        return [clause for clause in self.clauses if clause.findings]

@@ -1,0 +1,1 @@
+"""A transformer that flags clauses only by reading rationales from an external memory."""
