@@ -3,7 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from claudette.reading.markers import without_markers
+
 Span = tuple[int, int]
+Kind = Literal["heading", "paragraph", "item", "row"]
+
+PARAGRAPH_BREAK = "\n\n"
 
 
 class ReadError(Exception):
@@ -13,6 +18,24 @@ class ReadError(Exception):
         super().__init__(message)
         self.code = code
         self.message = message
+
+
+class LimitError(ReadError):
+    """A source is past one of the stated limits."""
+
+    def __init__(self, limit: int, unit: str) -> None:
+        super().__init__(
+            "too_large",
+            f"The document has more than {limit:,} {unit}, which is the limit. "
+            "Split it, or save only the terms as plain text.",
+        )
+
+
+class DamagedError(ReadError):
+    def __init__(self, format_name: str) -> None:
+        super().__init__(
+            "damaged", f"This {format_name} is damaged or truncated. Download or save it again, and retry."
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +50,7 @@ class Source:
 class Block:
     """A stretch of text that is laid out as one unit."""
 
-    kind: Literal["heading", "paragraph", "item", "row"]
+    kind: Kind
     start: int
     end: int
     depth: int = 0  # a heading's rank or an item's nesting, from 1
@@ -53,3 +76,33 @@ class Reading:
     blocks: list[Block]
     segments: list[Segment]
     notices: list[str] = field(default_factory=list)  # why this is no full account; any makes it partial
+
+
+@dataclass(slots=True)
+class Paragraph:
+    """A block as a format's reader finds it, before it has a place in the text."""
+
+    text: str
+    kind: Kind = "paragraph"
+    depth: int = 0  # a heading's rank, or any measure of an item's indentation
+    pages: list[tuple[int, int]] = field(default_factory=list)  # (offset in text, the page that starts there)
+
+    @classmethod
+    def row(cls, cells: list[str]) -> "Paragraph":
+        """A table row. A first cell that only numbers the row makes it a list item."""
+        cells = [cell for cell in cells if cell]
+        if len(cells) == 2 and not without_markers(cells[0]):
+            return cls(" ".join(cells))
+        return cls(" | ".join(cells), "row")
+
+
+@dataclass(slots=True)
+class Extraction:
+    """All that a file says, in any language."""
+
+    paragraphs: list[Paragraph]
+    notices: list[str] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return PARAGRAPH_BREAK.join(paragraph.text for paragraph in self.paragraphs)

@@ -1,0 +1,137 @@
+"""Paragraphs to blocks and clauses. Structure is read from the words, so that all formats agree."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+
+from claudette.reading.document import PARAGRAPH_BREAK, Block, LimitError, Paragraph, Segment, Span
+from claudette.reading.limits import MAX_CLAUSES
+from claudette.reading.lines import ends_sentence
+from claudette.reading.markers import marker_at, style_of
+from claudette.reading.sentences import sentence_spans
+from claudette.reading.titles import is_title
+
+_LONGEST_HEADING = 160
+_DEEPEST_LIST = 9
+_UNMARKED = ""
+
+
+@dataclass(slots=True)
+class _OpenList:
+    style: str
+    indent: int
+    lead_in: Span | None
+
+
+def split_clauses(paragraphs: list[Paragraph], languages: list[str]) -> tuple[list[Block], list[Segment]]:
+    splitter = _Splitter()
+    for index, (paragraph, language) in enumerate(zip(paragraphs, languages, strict=True), 1):
+        splitter.add(paragraph, language, is_last=index == len(paragraphs))
+        if len(splitter.segments) > MAX_CLAUSES:
+            raise LimitError(MAX_CLAUSES, "clauses")
+    return splitter.blocks, splitter.segments
+
+
+class _Splitter:
+    def __init__(self) -> None:
+        self.blocks: list[Block] = []
+        self.segments: list[Segment] = []
+        self._section: str | None = None
+        self._lists: list[_OpenList] = []
+        self._last_letter = ""
+        self._last_text = ""
+
+    def add(self, paragraph: Paragraph, language: str, *, is_last: bool) -> None:
+        text = paragraph.text
+        start = self.blocks[-1].end + len(PARAGRAPH_BREAK) if self.blocks else 0
+        block = Block("row" if paragraph.kind == "row" else "paragraph", start, start + len(text))
+        marker = marker_at(text)
+        styled = paragraph.kind == "heading" and len(text) <= _LONGEST_HEADING
+        in_list = self._join_list(paragraph, marker)
+        lead_in = in_list.lead_in if in_list else None
+        may_be_title = styled or not (
+            lead_in or is_last or block.kind == "row" or (marker and marker["bullet"])
+        )
+        is_heading = may_be_title and is_title(text, styled=styled)
+        spans = [(0, len(text))] if is_heading else sentence_spans(text, language)
+        has_run_in_title = len(spans) > 1 and is_title(text[: spans[0][1]])
+
+        if is_heading or (styled and not ends_sentence(text) and not text.endswith(":")):
+            block.kind, block.depth = "heading", paragraph.depth if styled else _rank(marker)
+            self._section, lead_in = text, None
+            self._lists.clear()
+        elif in_list:
+            block.kind, block.depth = "item", len(self._lists)
+        if has_run_in_title and marker and (marker["section"] or text[0].isdigit()) and not lead_in:
+            self._section = text[: spans[0][1]].rstrip(".")
+
+        for begin, end in spans:
+            is_first = begin == 0
+            heading = is_first and (is_heading or has_run_in_title)
+            lead = lead_in if is_first and not heading else None
+            page = _page_at(paragraph, begin)
+            self.segments.append(
+                Segment(start + begin, start + end, self._section, page, language, lead, heading)
+            )
+        self.blocks.append(block)
+        self._last_text = text
+
+    def _join_list(self, paragraph: Paragraph, marker: re.Match[str] | None) -> _OpenList | None:
+        """The list that this paragraph opens or carries on, if any."""
+        body = paragraph.text[marker.end() :] if marker else paragraph.text
+        if marker:
+            style = style_of(marker, self._last_letter)
+            if "a" in style.lower():
+                self._last_letter = marker["label"] or ""
+        elif paragraph.kind == "paragraph" and self._is_unmarked_item(body):
+            style = _UNMARKED
+        else:
+            return None
+        numbered = bool(marker and not marker["bullet"])
+        restarts = bool(marker and (marker["label"] or "").lower() == style.strip("([.)]").lower())
+        if not numbered and self.blocks and self.blocks[-1].kind != "item":
+            self._lists.clear()
+        for position, candidate in reversed(list(enumerate(self._lists))):
+            if candidate.style != style or (
+                paragraph.depth > candidate.indent and (restarts or not numbered)
+            ):
+                continue
+            if paragraph.depth < candidate.indent and any(o.style == style for o in self._lists[:position]):
+                continue
+            del self._lists[position + (not restarts) :]
+            if not restarts:
+                return candidate
+            break
+        del self._lists[_DEEPEST_LIST - 1 :]
+        self._lists.append(_OpenList(style, paragraph.depth, self._lead_in(body)))
+        return self._lists[-1]
+
+    def _is_unmarked_item(self, text: str) -> bool:
+        """Copying from a browser drops bullets, and leaves lines that start small or end in a semicolon."""
+        carries_on = (
+            bool(self._lists) and self._lists[-1].style == _UNMARKED and self.blocks[-1].kind == "item"
+        )
+        if not carries_on and not self._last_text.endswith(":"):
+            return False
+        return text[0].islower() or ";" in text[-6:] or (carries_on and ";" in self._last_text[-6:])
+
+    def _lead_in(self, item: str) -> Span | None:
+        if not self.segments:
+            return None
+        last = self.segments[-1]
+        unfinished = (
+            not last.heading and not ends_sentence(self._last_text) and ";" not in self._last_text[-6:]
+        )
+        if self._last_text.endswith(":") or (unfinished and item[:1].islower()):
+            return (last.start, last.end)
+        return None
+
+
+def _rank(marker: re.Match[str] | None) -> int:
+    return min(2 + style_of(marker).count(".1"), 6) if marker else 2
+
+
+def _page_at(paragraph: Paragraph, offset: int) -> int | None:
+    if not paragraph.pages:
+        return None
+    return paragraph.pages[bisect_right(paragraph.pages, offset, key=lambda turn: turn[0]) - 1][1]

@@ -1,0 +1,181 @@
+"""HTML to paragraphs, each with its place in the page."""
+
+import re
+from dataclasses import dataclass, field
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from claudette.reading.characters import clean
+from claudette.reading.document import LimitError, Paragraph
+from claudette.reading.limits import MAX_NESTING
+from claudette.reading.markers import BULLET, marker_at, numeral
+from claudette.reading.plain import read_plain
+
+_NEVER_TEXT = frozenset(
+    {"head", "script", "style", "svg", "select", "datalist", "canvas", "audio", "video", "title", "-comment"}
+)
+_BLOCKS = frozenset(
+    """address article aside blockquote body button caption center dd details dialog div dl dt fieldset
+    figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr iframe legend li main menu nav noscript
+    ol p pre section summary table tbody td template textarea tfoot th thead tr ul""".split()  # noqa: SIM905
+)
+_RANKS = {f"h{rank}": rank for rank in range(1, 7)} | {"summary": 4}
+_CSS_LIST_STYLES = {"lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "upper-latin": "A"} | {
+    "lower-roman": "i",
+    "upper-roman": "I",
+}
+_CSS_LIST_STYLE = re.compile("|".join(_CSS_LIST_STYLES))
+_LONGEST_CELL = 300  # a row with a longer cell lays out a page, and its cells are paragraphs
+
+
+@dataclass(slots=True, eq=False)
+class Box:
+    """An element, and the range of the page's paragraphs inside it."""
+
+    node: LexborNode
+    parent: "Box | None"
+    start: int
+    end: int = 0
+
+
+@dataclass(slots=True)
+class Page:
+    paragraphs: list[Paragraph] = field(default_factory=list)
+    linked: list[int] = field(default_factory=list)  # characters of each paragraph that are links or buttons
+    boxes: list[Box] = field(default_factory=list)  # parents first
+
+
+def read_fragment(markup: str) -> list[Paragraph]:
+    return flatten(LexborHTMLParser(markup)).paragraphs
+
+
+def flatten(tree: LexborHTMLParser) -> Page:
+    walker = _Walker()
+    if tree.body:
+        walker.visit(tree.body, "body", 0)
+    return walker.page
+
+
+@dataclass(slots=True)
+class _List:
+    style: str | None  # None for bullets
+    next_number: int
+
+
+class _Walker:
+    def __init__(self) -> None:
+        self.page = Page()
+        self._pieces: list[str] = []
+        self._linked = 0
+        self._in_link = False
+        self._marker = ""
+        self._rank = 0
+        self._lists: list[_List] = []
+        self._box: Box | None = None
+
+    def visit(self, node: LexborNode, tag: str, nesting: int) -> None:
+        if nesting > MAX_NESTING:
+            raise LimitError(MAX_NESTING, "levels of nesting")
+        was_in_link = self._in_link
+        self._in_link = was_in_link or tag == "button" or (tag == "a" and "href" in node.attrs)
+        is_inline_button = tag == "button" and any(piece.strip() for piece in self._pieces[-3:])
+        is_block = tag in _BLOCKS and not is_inline_button
+        outer_rank = self._open(node, tag) if is_block else 0
+        if tag in ("pre", "textarea"):
+            self._add_preformatted(node)
+        else:
+            for child in node.iter(include_text=True):
+                name = child.tag or "-comment"
+                if name == "-text":
+                    self._add_text(child.text_content or "")
+                elif name == "br":
+                    self._pieces.append("\n")
+                elif name not in _NEVER_TEXT:
+                    self.visit(child, name, nesting + 1)
+        if is_block:
+            self._close(tag, outer_rank)
+        self._in_link = was_in_link
+
+    def _add_text(self, text: str) -> None:
+        self._pieces.append(text.replace("\n", " "))
+        if self._in_link:
+            self._linked += len(text.strip())
+
+    def _add_preformatted(self, node: LexborNode) -> None:
+        for line_break in node.css("br"):
+            line_break.replace_with("\n")
+        for paragraph in read_plain(node.text()):
+            self._emit(paragraph, 0)
+
+    def _open(self, node: LexborNode, tag: str) -> int:
+        self._flush()
+        self._box = Box(node, self._box, len(self.page.paragraphs))
+        self.page.boxes.append(self._box)
+        outer_rank, self._rank = self._rank, _RANKS.get(tag, self._rank)
+        if tag == "ul":
+            self._lists.append(_List(None, 1))
+        elif tag == "ol":
+            css = _CSS_LIST_STYLE.search(node.attrs.get("style") or "")
+            style = _CSS_LIST_STYLES[css[0]] if css else node.attrs.get("type") or "1"
+            self._lists.append(_List(style, _number(node, "start", 1)))
+        elif tag == "li":
+            self._marker = self._item_marker(node)
+        return outer_rank
+
+    def _close(self, tag: str, outer_rank: int) -> None:
+        self._flush()
+        assert self._box
+        if tag in ("ul", "ol"):
+            self._lists.pop()
+        elif tag == "li":
+            self._marker = ""
+        elif tag == "tr":
+            self._join_cells(self._box)
+        self._box.end = len(self.page.paragraphs)
+        self._box, self._rank = self._box.parent, outer_rank
+
+    def _item_marker(self, node: LexborNode) -> str:
+        if not self._lists or (style := self._lists[-1].style) is None:
+            return BULLET
+        number = _number(node, "value", self._lists[-1].next_number)
+        self._lists[-1].next_number = number + 1
+        return numeral(number, style) + "."
+
+    def _join_cells(self, row: Box) -> None:
+        cells = self.page.paragraphs[row.start :]
+        if len(cells) < 2 or len(cells) > sum(1 for _ in row.node.iter()):
+            return
+        if any(len(cell.text) > _LONGEST_CELL for cell in cells):
+            return
+        self.page.paragraphs[row.start :] = [Paragraph.row([cell.text for cell in cells])]
+        self.page.linked[row.start :] = [sum(self.page.linked[row.start :])]
+        while self.page.boxes[-1] is not row:
+            self.page.boxes.pop()
+
+    def _flush(self) -> None:
+        if not self._pieces:
+            return
+        text = "".join(self._pieces)
+        self._pieces.clear()
+        if "\n" in text:
+            paragraphs = read_plain(text)
+        else:
+            paragraphs = [Paragraph(text)] if (text := clean(text)) else []
+        length = sum(len(paragraph.text) for paragraph in paragraphs)
+        for paragraph in paragraphs:
+            self._emit(paragraph, self._linked * len(paragraph.text) // length)
+        self._linked = 0
+
+    def _emit(self, paragraph: Paragraph, linked: int) -> None:
+        if self._marker and not marker_at(paragraph.text):
+            paragraph.text = f"{self._marker} {paragraph.text}"
+        self._marker = ""
+        paragraph.kind = "heading" if self._rank else "paragraph"
+        paragraph.depth = self._rank or len(self._lists)
+        self.page.paragraphs.append(paragraph)
+        self.page.linked.append(linked)
+
+
+def _number(node: LexborNode, attribute: str, default: int) -> int:
+    value = node.attrs.get(attribute) or ""
+    return int(value) if value.isdecimal() and len(value) < 7 else default

@@ -1,0 +1,18 @@
+"""Past any of these a document is refused. A 300-page contract has about 150,000 words."""
+
+MEGABYTE = 1024 * 1024
+
+MAX_BYTES = 50 * MEGABYTE
+MAX_UNPACKED_BYTES = 50 * MEGABYTE  # the XML inside a DOCX; its pictures are never unpacked
+MAX_PAGES = 1_000
+MAX_SCANNED_PAGES = 100
+MAX_WORDS = 500_000
+MAX_CHARACTERS = 10 * MAX_WORDS  # text without spaces has few words
+MAX_CLAUSES = 100_000
+MAX_NESTING = 400
+
+READ_SECONDS = 60  # without progress: each scanned page starts the clock again
+READ_MEMORY_BYTES = 2048 * MEGABYTE
+
+FETCH_SECONDS = 30
+MAX_REDIRECTS = 5

@@ -1,0 +1,17 @@
+"""A source, from its bytes to its clauses."""
+
+from claudette.reading.clauses import split_clauses
+from claudette.reading.document import Reading, Source
+from claudette.reading.formats import extract
+from claudette.reading.genre import NOT_TERMS, looks_like_terms
+from claudette.reading.languages import identify
+
+
+def read(source: Source) -> Reading:
+    """Reads in this process; `isolation.Reader` is for files that may hang a parser. Raises ReadError."""
+    extraction = extract(source)
+    languages = identify(extraction.paragraphs)
+    blocks, segments = split_clauses(extraction.paragraphs, languages.of_paragraphs)
+    text = extraction.text
+    notices = extraction.notices + languages.notices + ([] if looks_like_terms(text) else [NOT_TERMS])
+    return Reading(text, languages.main, blocks, segments, notices)

@@ -1,0 +1,58 @@
+"""Plain text, with a paragraph to a line or wrapped at any width."""
+
+import re
+from collections.abc import Iterator
+
+from claudette.reading.characters import clean
+from claudette.reading.document import Paragraph
+from claudette.reading.lines import Line, Vocabulary, ends_sentence, join_lines
+
+_RULE = re.compile(r"[-=_*~ ]{3,}")
+_WIDEST_WRAP = 200
+
+
+class PlainText:
+    """Learns how a text is wrapped, then reads it whole or a piece at a time."""
+
+    def __init__(self, text: str) -> None:
+        self._width = _wrap_width(text.splitlines())
+        self._vocabulary = Vocabulary(text)
+
+    def paragraphs(self, text: str) -> Iterator[Paragraph]:
+        return join_lines(self._lines(text.splitlines()), self._vocabulary)
+
+    def _lines(self, rows: list[str]) -> Iterator[Line]:
+        apart = False
+        for row, following in zip(rows, [*rows[1:], ""], strict=False):
+            row = row.rstrip()
+            text = clean(row[:-1] + "-" if row.endswith("\xad") else row)
+            if not text or _RULE.fullmatch(text):
+                apart = True
+                continue
+            yield Line(text, self._is_full(row, following), apart, len(row) - len(row.lstrip()))
+            apart = False
+
+    def _is_full(self, row: str, following: str) -> bool:
+        if not self._width or len(row) > self._width * 1.3:
+            return False
+        needed = len(row) + 1 + len(following.lstrip().partition(" ")[0])
+        # Text copied from a PDF was wrapped by the width of its letters, so its lines vary in length.
+        return needed > self._width * (0.97 if ends_sentence(row) else 0.75)
+
+
+def read_plain(text: str) -> list[Paragraph]:
+    return list(PlainText(text).paragraphs(text))
+
+
+def _wrap_width(rows: list[str]) -> int:
+    """The width at which sentences are broken off, or 0 when they are not."""
+    broken = sorted(
+        len(row.rstrip())
+        for row, following in zip(rows, rows[1:], strict=False)
+        if len(row) > 25 and following.strip() and row.rstrip()[-1:] not in ".:;!?"
+    )
+    if not broken:
+        return 0
+    width = broken[len(broken) * 9 // 10]
+    near_width = sum(length for length in broken if length > width * 0.7)
+    return width if width <= _WIDEST_WRAP and near_width > 0.3 * sum(map(len, rows)) else 0
