@@ -9,6 +9,7 @@ Span = tuple[int, int]
 Kind = Literal["heading", "paragraph", "item", "row"]
 
 PARAGRAPH_BREAK = "\n\n"
+_LONGEST_CELL = 300
 
 
 class ReadError(Exception):
@@ -94,6 +95,13 @@ class Paragraph:
         if len(cells) == 2 and not without_markers(cells[0]):
             return cls(" ".join(cells))
         return cls(" | ".join(cells), "row")
+
+    @classmethod
+    def joined_cells(cls, paragraphs: list["Paragraph"], cells: int) -> "Paragraph | None":
+        """The row that these make, or None when the table only lays out a page."""
+        if not 2 <= len(paragraphs) <= cells or any(len(p.text) > _LONGEST_CELL for p in paragraphs):
+            return None
+        return cls.row([paragraph.text for paragraph in paragraphs])
 
 
 @dataclass(slots=True)

@@ -39,3 +39,8 @@ def count_subjects(text: str, enough: int) -> int:
 def looks_like_terms(text: str) -> bool:
     needed = min(1 + len(text) // 1000, 5)
     return count_subjects(text, needed) == needed
+
+
+def is_small_print(text: str) -> bool:
+    """Whether a line in a page's margin is a term, and no mere title."""
+    return text.endswith(".") and text.count(" ") >= 6 and count_subjects(text, 1) == 1

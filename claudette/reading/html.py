@@ -25,7 +25,6 @@ _CSS_LIST_STYLES = {"lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", 
     "upper-roman": "I",
 }
 _CSS_LIST_STYLE = re.compile("|".join(_CSS_LIST_STYLES))
-_LONGEST_CELL = 300  # a row with a longer cell lays out a page, and its cells are paragraphs
 
 
 @dataclass(slots=True, eq=False)
@@ -142,12 +141,10 @@ class _Walker:
         return numeral(number, style) + "."
 
     def _join_cells(self, row: Box) -> None:
-        cells = self.page.paragraphs[row.start :]
-        if len(cells) < 2 or len(cells) > sum(1 for _ in row.node.iter()):
+        joined = Paragraph.joined_cells(self.page.paragraphs[row.start :], sum(1 for _ in row.node.iter()))
+        if joined is None:
             return
-        if any(len(cell.text) > _LONGEST_CELL for cell in cells):
-            return
-        self.page.paragraphs[row.start :] = [Paragraph.row([cell.text for cell in cells])]
+        self.page.paragraphs[row.start :] = [joined]
         self.page.linked[row.start :] = [sum(self.page.linked[row.start :])]
         while self.page.boxes[-1] is not row:
             self.page.boxes.pop()

@@ -1,0 +1,85 @@
+"""What Word keeps outside the text: which styles are headings, and how lists are numbered."""
+
+import re
+from xml.etree.ElementTree import Element
+
+from claudette.reading.markers import BULLET, numeral
+
+_LIST_STYLES = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
+_LEVELS = 9
+_LONGEST_INHERITANCE = 20  # styles can be based on each other in a ring
+
+
+def value_of(element: Element | None, path: str) -> str | None:
+    found = None if element is None else element.find(path)
+    return None if found is None else found.get("val")
+
+
+def _integer(value: str | None, default: int) -> int:
+    return int(value) if value and value.isdecimal() and len(value) < 7 else default
+
+
+class Styles:
+    def __init__(self, part: Element) -> None:
+        self._styles = {style.get("styleId"): style for style in part.iter("style")}
+
+    def inherited(self, style_id: str | None, path: str) -> str | None:
+        for _ in range(_LONGEST_INHERITANCE):
+            style = self._styles.get(style_id)
+            if (value := value_of(style, path)) or style is None:
+                return value
+            style_id = value_of(style, "basedOn")
+        return None
+
+    def heading_rank(self, style_id: str | None) -> int:
+        """From 1, or 0 for body text."""
+        name = (value_of(self._styles.get(style_id), "name") or "").lower()
+        if built_in := re.fullmatch(r"title|heading ([1-9])", name):
+            return min(int(built_in[1] or 1), 6)
+        outline = _integer(self.inherited(style_id, "pPr/outlineLvl"), _LEVELS)
+        return min(outline + 1, 6) if outline < _LEVELS else 0
+
+
+class Numbering:
+    """Counts list items as Word does: lists that share a definition carry on from each other."""
+
+    def __init__(self, part: Element) -> None:
+        self._definitions = {found.get("abstractNumId"): found for found in part.iter("abstractNum")}
+        self._lists = {found.get("numId"): found for found in part.iter("num")}
+        self._named = {value_of(found, "styleLink"): found for found in self._definitions.values()}
+        self._counts: dict[Element, dict[int, int]] = {}
+        self._started: set[tuple[str | None, int]] = set()
+
+    def next_marker(self, list_id: str | None, level_id: str | None) -> tuple[str, int]:
+        """The next item's marker and its depth from 1; ("", 0) outside a list."""
+        instance = self._lists.get(list_id)
+        definition = self._definitions.get(value_of(instance, "abstractNumId"))
+        if name := value_of(definition, "numStyleLink"):
+            definition = self._named.get(name)
+        if instance is None or definition is None:
+            return "", 0
+        level = min(_integer(level_id, 0), _LEVELS - 1)
+
+        def setting(index: int, name: str) -> str | None:
+            path = f"lvl[@ilvl='{index}']/{name}"
+            return value_of(instance, f"lvlOverride/{path}") or value_of(definition, path)
+
+        counts = self._counts.setdefault(definition, {})
+        restart = value_of(instance, f"lvlOverride[@ilvl='{level}']/startOverride")
+        if level not in counts or (restart and (list_id, level) not in self._started):
+            counts[level] = _integer(restart or setting(level, "start"), 1)
+        else:
+            counts[level] += 1
+        self._started.add((list_id, level))
+        for deeper in range(level + 1, _LEVELS):
+            counts.pop(deeper, None)
+        if setting(level, "numFmt") == "bullet":
+            return BULLET, level + 1
+        all_decimal = definition.find(f"lvl[@ilvl='{level}']/isLgl") is not None
+
+        def number(placeholder: re.Match[str]) -> str:
+            index = int(placeholder[1]) - 1
+            style = "1" if all_decimal else _LIST_STYLES.get(setting(index, "numFmt") or "", "1")
+            return numeral(counts.setdefault(index, _integer(setting(index, "start"), 1)), style)
+
+        return re.sub(r"%([1-9])", number, (setting(level, "lvlText") or "")[:60]), level + 1

@@ -1,0 +1,72 @@
+"""A whole web page, saved as HTML or MHTML."""
+
+import email
+import email.policy
+import re
+
+from selectolax.lexbor import LexborHTMLParser
+
+from claudette.reading.characters import decode
+from claudette.reading.chrome import without_chrome
+from claudette.reading.document import DamagedError, Extraction, ReadError
+from claudette.reading.genre import count_subjects
+from claudette.reading.html import flatten
+
+_ADVICE = "Open the terms in your browser, then copy their text or print them to PDF, and use that."
+_BOT_WALL = re.compile(
+    r"captcha/|captcha-delivery|cf-chl|cf_chl|just a moment|attention required|access denied|_incapsula_"
+    r"|are you a (?:ro)?bot|(?:you are|you're) (?:a )?human|checking your browser|unusual traffic|px-captcha",
+    re.I,
+)
+_ASKS_FOR_SCRIPTS = re.compile(r"javascript|loading", re.I)
+_THIN_PAGE = 1500  # characters
+
+
+def read_page(markup: str) -> Extraction:
+    tree = LexborHTMLParser(markup)
+    page = flatten(tree)
+    extraction = Extraction(without_chrome(page))
+    text = extraction.text
+    if len(text) < _THIN_PAGE and count_subjects(text, 3) < 3:
+        _refuse_stand_in(tree, markup, text)
+    if _is_cut_short(markup):
+        extraction.notices.append("The page's HTML stops short, so its end may be missing. Save it again.")
+    return extraction
+
+
+def read_archive(data: bytes) -> Extraction:
+    """MHTML holds the page, then its frames."""
+    archive = email.message_from_bytes(data, policy=email.policy.default)
+    pages = [part for part in archive.walk() if part.get_content_type() == "text/html"]
+    if not pages or archive.defects:
+        raise DamagedError("web archive")
+    readable, refusals = [], []
+    for part in pages:
+        try:
+            readable.append(read_page(decode(bytes(part.get_payload(decode=True)))))  # type: ignore[arg-type]
+        except ReadError as refusal:
+            refusals.append(refusal)
+    if not readable:
+        raise refusals[0]
+    kept = [page for page in readable if count_subjects(page.text, 2) == 2] or readable[:1]
+    return Extraction([p for page in kept for p in page.paragraphs], kept[0].notices)
+
+
+def _refuse_stand_in(tree: LexborHTMLParser, markup: str, text: str) -> None:
+    """Raises when a page with next to no text shows why it has none."""
+    if _BOT_WALL.search(markup):
+        raise ReadError(
+            "bot_wall", f"This is a bot check that the site showed in place of the page. {_ADVICE}"
+        )
+    is_bare = len(text) < 200 and not count_subjects(text, 1)
+    if is_bare and tree.css_first("iframe[src], frame, embed, object, meta[http-equiv=refresh i]"):
+        raise ReadError("empty", f"This page only embeds or redirects to another. {_ADVICE}")
+    if tree.css_first("script") and (is_bare or _ASKS_FOR_SCRIPTS.search(text)):
+        raise ReadError("needs_javascript", f"This page needs JavaScript to show its text. {_ADVICE}")
+
+
+def _is_cut_short(markup: str) -> bool:
+    """HTML may leave out </body> and </p>, but never </div>, and it never ends inside a sentence."""
+    if not re.search(r"<body", markup, re.I) or re.search(r"</(?:body|html)", markup, re.I):
+        return False
+    return markup.count("<div") > markup.count("</div") or markup.rstrip()[-1] not in ">.!?"
