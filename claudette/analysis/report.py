@@ -14,6 +14,7 @@ class RationaleMatch:
     text: str
     score: float
     evidence: list[Span]
+    legal_basis: list[str] = field(default_factory=list)  # a pack's own, beyond its category's
 
 
 @dataclass(slots=True)
@@ -34,7 +35,16 @@ class Finding:
     rationales: list[RationaleMatch]  # never empty, best first
     rules: list[str] = field(default_factory=list)
     qualified_by: list[Span] = field(default_factory=list)  # exceptions and savings clauses elsewhere
+    level_before_rules: int | None = None  # set when a rule changed the level; 1 when it added the finding
     verdict: Verdict | None = None
+
+    @property
+    def stands(self) -> bool:
+        return self.verdict is None or self.verdict.decision != "rejected"
+
+    @property
+    def final_level(self) -> int:
+        return (self.verdict and self.verdict.level) or self.level
 
 
 @dataclass(slots=True)
