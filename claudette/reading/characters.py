@@ -5,7 +5,17 @@ import unicodedata
 
 from claudette.reading.document import ReadError
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1250", "cp1251"]
+_ENCODINGS = [
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "cp1252",
+    "cp1250",
+    "cp1251",
+]
 # Joiners are left alone between emoji, which they hold together.
 _INVISIBLE = re.compile(
     r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u2069"
@@ -16,20 +26,25 @@ _COMPATIBILITY_FORMS = re.compile(r"[\ufb00-\ufb06\u2011\uff01-\uff5e]")
 
 def decode(data: bytes) -> str:
     """The text of a file in UTF-8, UTF-16 or a Windows code page."""
-    from charset_normalizer import from_bytes
+    import chardet
 
-    match = from_bytes(data, cp_isolation=_ENCODINGS).best()
-    if match is None:
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    if encoding is None:
         raise ReadError("unsupported_format", "This file is not text. Save it as UTF-8 text, and retry.")
-    return str(match)
+    return data.decode(encoding, errors="replace")
 
 
 def clean(text: str) -> str:
-    """One line, with single spaces, composed accents, and no ligatures or invisible characters."""
+    """One line, with single spaces, and no ligatures or invisible characters."""
     text = " ".join(text.split())
     if not text.isprintable():
         text = " ".join(_INVISIBLE.sub("", text).split())
     if text.isascii():
         return text
     text = _COMPATIBILITY_FORMS.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text)
-    return unicodedata.normalize("NFC", text.replace("\u2010", "-"))
+    return text.replace("\u2010", "-")
+
+
+def compose(text: str) -> str:
+    """Accents as one character with their letter, as people type them in searches and rules."""
+    return unicodedata.normalize("NFC", text)

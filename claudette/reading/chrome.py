@@ -11,9 +11,7 @@ from claudette.reading.markers import without_markers
 
 _CHROME_TAGS = frozenset({"nav", "header", "footer", "aside", "menu", "dialog", "noscript"})
 _CHROME_ROLES = frozenset({"navigation", "banner", "contentinfo", "menu", "menubar", "search", "dialog"})
-_CHROME_NAME = re.compile(
-    r"footer|header|nav|menu|breadcrumb|sidebar|newsletter|modal|popup|skip|\btoc\b", re.I
-)
+_CHROME_NAME = re.compile(r"footer|header|nav|menu|breadcrumb|sidebar|newsletter|modal|popup|skip", re.I)
 _CONSENT_NAME = re.compile(r"cookie|consent|onetrust|didomi|cybot|usercentrics|gdpr|cmplz|\bcky-|\bcmp", re.I)
 _CONSENT_WORDS = re.compile(r"cookie|ciasteczk", re.I)
 _CONSENT_BUTTON = re.compile(
@@ -99,7 +97,11 @@ def _body_range(page: Page, prose: list[int]) -> tuple[int, int]:
     """From the first prose to the last, widened over the titles, dates and addresses beside them."""
     if not prose:
         return 0, len(page.paragraphs)
-    return _edge(page, prose[0], -1), _edge(page, prose[-1], 1) + 1
+    first, last = _edge(page, prose[0], -1), _edge(page, prose[-1], 1) + 1
+    holders = (box for box in reversed(page.boxes) if box.start <= prose[0] and prose[-1] < box.end)
+    if (holder := next(holders)).node.tag in ("main", "article"):
+        return min(first, holder.start), max(last, holder.end)
+    return first, last
 
 
 def _edge(page: Page, index: int, step: int) -> int:

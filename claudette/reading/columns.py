@@ -2,7 +2,9 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
+
+from claudette.reading.markers import without_markers
 
 _NARROWEST_COLUMN = 16  # characters in a usual line; a narrower strip holds list numbers or table cells
 _MOST_COLUMNS = 6
@@ -38,8 +40,27 @@ def rows_of(pieces: list[Piece]) -> list[list[Piece]]:
     return [sorted(row, key=lambda piece: piece.left) for row in rows]
 
 
-def columns_of(pieces: list[Piece], splits_left: int = _MOST_COLUMNS) -> list[list[Piece]]:
-    """Runs of whole lines, in reading order. A line that spans the gutter ends the columns above it."""
+def columns_of(pieces: list[Piece]) -> list[list[Piece]]:
+    """Runs of whole lines, in reading order, from pieces in the order that the file draws them."""
+    return _columns_as_drawn(pieces) or _columns_by_place(pieces, _MOST_COLUMNS)
+
+
+def _columns_as_drawn(pieces: list[Piece]) -> list[list[Piece]] | None:
+    """Most programs draw columns and table cells one after another, so each step back up goes right."""
+    runs = [pieces[:1]]
+    for before, piece in pairwise(pieces):
+        if piece.middle < before.middle - 0.6 * before.height:
+            if piece.left < before.right or not without_markers(before.text):
+                return None
+            runs.append([])
+        runs[-1].append(piece)
+    if len(runs) == 1:
+        return None
+    return [[_merged(row) for row in rows_of(run)] for run in runs]
+
+
+def _columns_by_place(pieces: list[Piece], splits_left: int) -> list[list[Piece]]:
+    """A line that spans the gutter ends the columns above it."""
     rows = rows_of(pieces)
     gutter = _gutter(rows) if splits_left else None
     if gutter is None:
@@ -48,19 +69,15 @@ def columns_of(pieces: list[Piece], splits_left: int = _MOST_COLUMNS) -> list[li
     plain: list[Piece] = []
     for spans, group in groupby(rows, key=lambda row: any(p.left < gutter < p.right for p in row)):
         band = list(group)
-        if spans or sum(_flanks(row, gutter) for row in band) < 1 or len(band) < 2:
+        if spans or len(band) < 2 or all(row[-1].left < gutter for row in band):
             plain += [piece for row in band for piece in row]
             continue
         left = [piece for row in band for piece in row if piece.right <= gutter]
         right = [piece for row in band for piece in row if piece.right > gutter]
         for part in (plain, left, right):
-            columns += columns_of(part, splits_left - 1)
+            columns += _columns_by_place(part, splits_left - 1)
         plain = []
-    return columns + columns_of(plain, splits_left - 1)
-
-
-def _flanks(row: list[Piece], x: float) -> bool:
-    return row[-1].left >= x
+    return columns + _columns_by_place(plain, splits_left - 1)
 
 
 def _gutter(rows: list[list[Piece]]) -> float | None:
@@ -70,8 +87,7 @@ def _gutter(rows: list[list[Piece]]) -> float | None:
     starts = Counter(round(piece.left) for piece in prose)
     for start, _ in starts.most_common(12):
         beside = [p.right for p in prose if p.right < start - 2]
-        x = (max(beside, default=start) + start) / 2
-        for x in (x, start - 2):
+        for x in ((max(beside, default=start) + start) / 2, start - 2):
             count = _lines_side_by_side(rows, x)
             if count > most:
                 best, most = x, count

@@ -8,11 +8,10 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from claudette.reading import limits
-from claudette.reading.characters import clean
 from claudette.reading.document import DamagedError, Extraction, LimitError, Paragraph, ReadError
 from claudette.reading.docx_styles import Numbering, Styles, value_of
 from claudette.reading.genre import is_small_print
-from claudette.reading.plain import read_plain
+from claudette.reading.plain import read_lines
 
 _SKIPPED = frozenset({"del", "moveFrom", "pPr", "rPr", "Fallback", "sdtPr"})
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -104,7 +103,7 @@ class _Document:
                 self._unread_parts = True
             elif element.tag not in _SKIPPED:
                 yield from self._blocks(element)
-        yield from read_plain(carried)
+        yield from read_lines(carried)
 
     def _row(self, row: Element) -> list[Paragraph]:
         if row.find("trPr/del") is not None:
@@ -134,8 +133,7 @@ class _Document:
         marker, depth = self._numbering.next_marker(list_id, level)
         if not text.strip():
             return []
-        text = f"{marker} {text.lstrip()}"
-        paragraphs = read_plain(text.lstrip()) if "\n" in text else [Paragraph(clean(text))]
+        paragraphs = read_lines(f"{marker} {text.lstrip()}")
         rank = self._styles.heading_rank(style)
         for paragraph in paragraphs:
             paragraph.kind, paragraph.depth = "heading" if rank else "paragraph", rank or depth

@@ -1,15 +1,13 @@
 """HTML to paragraphs, each with its place in the page."""
 
-import re
 from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from claudette.reading.characters import clean
 from claudette.reading.document import LimitError, Paragraph
 from claudette.reading.limits import MAX_NESTING
 from claudette.reading.markers import BULLET, marker_at, numeral
-from claudette.reading.plain import read_plain
+from claudette.reading.plain import read_lines, read_plain
 
 _NEVER_TEXT = frozenset(
     {"head", "script", "style", "svg", "select", "datalist", "canvas", "audio", "video", "title", "-comment"}
@@ -20,11 +18,6 @@ _BLOCKS = frozenset(
     ol p pre section summary table tbody td template textarea tfoot th thead tr ul""".split()  # noqa: SIM905
 )
 _RANKS = {f"h{rank}": rank for rank in range(1, 7)} | {"summary": 4}
-_CSS_LIST_STYLES = {"lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "upper-latin": "A"} | {
-    "lower-roman": "i",
-    "upper-roman": "I",
-}
-_CSS_LIST_STYLE = re.compile("|".join(_CSS_LIST_STYLES))
 
 
 @dataclass(slots=True, eq=False)
@@ -76,7 +69,7 @@ class _Walker:
         if nesting > MAX_NESTING:
             raise LimitError(MAX_NESTING, "levels of nesting")
         was_in_link = self._in_link
-        self._in_link = was_in_link or tag == "button" or (tag == "a" and "href" in node.attrs)
+        self._in_link = was_in_link or tag == "button" or (tag == "a" and _leaves_page(node))
         is_inline_button = tag == "button" and any(piece.strip() for piece in self._pieces[-3:])
         is_block = tag in _BLOCKS and not is_inline_button
         outer_rank = self._open(node, tag) if is_block else 0
@@ -114,9 +107,7 @@ class _Walker:
         if tag == "ul":
             self._lists.append(_List(None, 1))
         elif tag == "ol":
-            css = _CSS_LIST_STYLE.search(node.attrs.get("style") or "")
-            style = _CSS_LIST_STYLES[css[0]] if css else node.attrs.get("type") or "1"
-            self._lists.append(_List(style, _number(node, "start", 1)))
+            self._lists.append(_List(node.attrs.get("type") or "1", _number(node, "start", 1)))
         elif tag == "li":
             self._marker = self._item_marker(node)
         return outer_rank
@@ -154,10 +145,7 @@ class _Walker:
             return
         text = "".join(self._pieces)
         self._pieces.clear()
-        if "\n" in text:
-            paragraphs = read_plain(text)
-        else:
-            paragraphs = [Paragraph(text)] if (text := clean(text)) else []
+        paragraphs = read_lines(text)
         length = sum(len(paragraph.text) for paragraph in paragraphs)
         for paragraph in paragraphs:
             self._emit(paragraph, self._linked * len(paragraph.text) // length)
@@ -171,6 +159,12 @@ class _Walker:
         paragraph.depth = self._rank or len(self._lists)
         self.page.paragraphs.append(paragraph)
         self.page.linked.append(linked)
+
+
+def _leaves_page(link: LexborNode) -> bool:
+    """A link within the page belongs to a table of contents, or opens a section."""
+    target = link.attrs.get("href") or "#x"
+    return not target.startswith("#") or target == "#"
 
 
 def _number(node: LexborNode, attribute: str, default: int) -> int:

@@ -10,6 +10,7 @@ from claudette.reading.columns import Piece, columns_of, rows_of
 from claudette.reading.document import Paragraph
 from claudette.reading.genre import is_small_print
 from claudette.reading.lines import Line, Vocabulary, ends_sentence, join_lines
+from claudette.reading.markers import marker_at
 
 _PAGE_NUMBER = re.compile(
     r"[-–— ]*(?:(?:page|seite|pagina|strona|pag\.|p\.) ?)?#(?: ?(?:/|\||of|von|di|z) ?#)?[-–— ]*"
@@ -87,16 +88,16 @@ def _body_type(columns: list[list[Piece]]) -> _BodyType:
         below.middle - above.middle
         for column in columns
         for above, below in pairwise(column)
-        if below.text[0].islower() and not ends_sentence(above.text)
+        if _wraps(above, below)
     )
     return _BodyType(height, steps[len(steps) // 3] if steps else 1.3 * height)
 
 
 def _lines(column: list[Piece], page: int, body: _BodyType) -> Iterator[Line]:
     left = min(piece.left for piece in column)
-    ends = sorted(piece.right for piece in column)
-    right = ends[len(ends) * 9 // 10]
-    for above, piece, below in zip([None, *column], column, [*column[1:], None], strict=False):
+    for above, piece, below, right in zip(
+        [None, *column], column, [*column[1:], None], _right_edges(column), strict=False
+    ):
         scale = piece.height / body.height
         letter = (piece.right - piece.left) / len(piece.text)
         next_word = len(below.text.partition(" ")[0]) + 1 if below else 10
@@ -108,6 +109,19 @@ def _lines(column: list[Piece], page: int, body: _BodyType) -> Iterator[Line]:
         )
         rank = 1 if scale > 1.6 else 2 if scale > 1.18 else 0
         yield Line(piece.text, full, apart, round((piece.left - left) / body.height), page, rank)
+
+
+def _right_edges(column: list[Piece]) -> Iterator[float]:
+    """Where each line would wrap: where those near it visibly do, or else at the column's edge."""
+    ends = sorted(piece.right for piece in column)
+    wraps = [a.right if _wraps(a, b) else None for a, b in pairwise(column)]
+    for index in range(len(column)):
+        near = [right for right in wraps[max(index - 4, 0) : index + 5] if right is not None]
+        yield max(near) if len(near) > 1 else ends[len(ends) * 9 // 10]
+
+
+def _wraps(above: Piece, below: Piece) -> bool:
+    return below.text[0].islower() and above.text[-1].isalpha() and not marker_at(below.text)
 
 
 def _bridge(last: Line, first: Line) -> None:

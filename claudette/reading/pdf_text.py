@@ -7,7 +7,7 @@ from contextlib import closing
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from claudette.reading.characters import clean
+from claudette.reading.characters import clean, compose
 from claudette.reading.columns import Piece
 from claudette.reading.markers import without_markers
 
@@ -41,7 +41,7 @@ def _pieces(text_page: pdfium.PdfTextPage) -> Iterator[Piece]:
 
 
 def _finished(line: Piece, words: list[str]) -> Iterator[Piece]:
-    text = " ".join(words)
+    text = compose(" ".join(words))  # before any offset of a page is taken
     line.text = clean(text[:-1] + "-" if text and text[-1] in _BREAKING_HYPHENS else text)
     if line.text:
         yield line

@@ -1,5 +1,6 @@
 """A source, from its bytes to its clauses."""
 
+from claudette.reading.characters import compose
 from claudette.reading.clauses import split_clauses
 from claudette.reading.document import Reading, Source
 from claudette.reading.formats import extract
@@ -10,6 +11,8 @@ from claudette.reading.languages import identify
 def read(source: Source) -> Reading:
     """Reads in this process; `isolation.Reader` is for files that may hang a parser. Raises ReadError."""
     extraction = extract(source)
+    for paragraph in extraction.paragraphs:
+        paragraph.text = compose(paragraph.text)
     languages = identify(extraction.paragraphs)
     blocks, segments = split_clauses(extraction.paragraphs, languages.of_paragraphs)
     text = extraction.text

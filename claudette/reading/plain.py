@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from claudette.reading.characters import clean
 from claudette.reading.document import Paragraph
@@ -19,6 +20,8 @@ class PlainText:
         self._vocabulary = Vocabulary(text)
 
     def paragraphs(self, text: str) -> Iterator[Paragraph]:
+        if "\n" not in text:
+            return iter(read_lines(text))
         return join_lines(self._lines(text.splitlines()), self._vocabulary)
 
     def _lines(self, rows: list[str]) -> Iterator[Line]:
@@ -44,11 +47,18 @@ def read_plain(text: str) -> list[Paragraph]:
     return list(PlainText(text).paragraphs(text))
 
 
+def read_lines(text: str) -> list[Paragraph]:
+    """What a format calls one paragraph: usually a line, but line breaks may divide it."""
+    if "\n" in text:
+        return read_plain(text)
+    return [Paragraph(line)] if (line := clean(text)) else []
+
+
 def _wrap_width(rows: list[str]) -> int:
     """The width at which sentences are broken off, or 0 when they are not."""
     broken = sorted(
         len(row.rstrip())
-        for row, following in zip(rows, rows[1:], strict=False)
+        for row, following in pairwise(rows)
         if len(row) > 25 and following.strip() and row.rstrip()[-1:] not in ".:;!?"
     )
     if not broken:
