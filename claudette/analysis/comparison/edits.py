@@ -1,0 +1,87 @@
+"""The words that differ between two wordings of a clause."""
+
+import re
+from dataclasses import dataclass
+
+from rapidfuzz.distance import Indel
+
+from claudette.analysis.comparison.wording import Wording
+from claudette.reading.document import Span
+
+_SECTION = re.compile(
+    "sections?|clauses?|articles?|art|paragraphs?|points?|abschnitt(en?)?|ziffern?|artikel|punkt(en?|y|u)?"
+    "|articol[oi]|sezion[ei]|clausol[ae]|paragraf[oi]|pkt|punkcie|punktach|sekcj[aię]|artyku[łl][eu]?"
+)
+_IN_A_SERIES = re.compile(r"\d.*|\w|and|or|to|through|und|oder|bis|oraz|lub")
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """Offsets into each version's text. One span is empty where words only came or only went."""
+
+    old: Span
+    new: Span
+
+
+def edits(old: Wording, new: Wording, renumbered: dict[str, str]) -> list[Edit]:
+    """`renumbered` maps old section numbers to new ones; a reference that follows it is no edit."""
+    if old.key == new.key:
+        return []
+    gaps: list[list[int]] = []
+    for tag, i1, i2, j1, j2 in Indel.opcodes(old.words, new.words):
+        if tag == "equal":
+            continue
+        if gaps and gaps[-1][1] == i1:
+            gaps[-1][1], gaps[-1][3] = i2, j2
+        else:
+            gaps.append([i1, i2, j1, j2])
+    real = [gap for gap in gaps if not _is_same(old, new, gap, renumbered)]
+    return [Edit(_span(old, i1, i2), _span(new, j1, j2)) for i1, i2, j1, j2 in _bridged(real)]
+
+
+def _is_same(old: Wording, new: Wording, gap: list[int], renumbered: dict[str, str]) -> bool:
+    i1, i2, j1, j2 = gap
+    followed = [_follow(old, index, renumbered) for index in range(i1, i2)]
+    return "".join(new.words[j1:j2]) in ("".join(old.words[i1:i2]), "".join(followed))
+
+
+def _follow(wording: Wording, index: int, renumbered: dict[str, str]) -> str:
+    """The word at `index`, renumbered if it refers to a section."""
+    word = wording.words[index]
+    if not word[0].isdigit():
+        return word
+    first = index
+    while first and index - first < 30 and _IN_A_SERIES.fullmatch(wording.words[first - 1]):
+        first -= 1
+    position = wording.spans[first][0] - wording.clause.start
+    after_sign = "§" in wording.clause.text[max(position - 2, 0) : position]
+    if not after_sign and not (first and _SECTION.fullmatch(wording.words[first - 1])):
+        return word
+
+    def renumber(match: re.Match[str]) -> str:
+        section, dot, rest = match[0].partition(".")
+        return renumbered.get(match[0]) or renumbered.get(section, section) + dot + rest
+
+    return re.sub(r"\d+(?:\.\d+)*", renumber, word)
+
+
+def _bridged(gaps: list[list[int]]) -> list[list[int]]:
+    """Joins long edits that only a stray "the" or "of the" keeps apart."""
+    bridged: list[list[int]] = []
+    for gap in gaps:
+        if bridged and gap[0] - bridged[-1][1] <= min(2, _size(gap) - 1, _size(bridged[-1]) - 1):
+            bridged[-1][1], bridged[-1][3] = gap[1], gap[3]
+        else:
+            bridged.append(gap)
+    return bridged
+
+
+def _size(gap: list[int]) -> int:
+    return max(gap[1] - gap[0], gap[3] - gap[2])
+
+
+def _span(wording: Wording, first: int, after: int) -> Span:
+    if first < after:
+        return wording.spans[first][0], wording.spans[after - 1][1]
+    point = wording.spans[first - 1][1] if first else wording.spans[0][0]
+    return point, point

@@ -1,0 +1,36 @@
+"""One self-contained page: no scripts, and nothing fetched from elsewhere."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import islice
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from claudette.analysis.exports.account import Account, Options
+from claudette.analysis.exports.characters import printable
+from claudette.analysis.exports.layout import laid_out
+from claudette.analysis.report import Report
+from rationales import DISCLAIMER
+
+
+def write(reports: Iterable[Report], options: Options) -> Iterator[bytes]:
+    accounts = (Account(report, options) for report in reports)
+    return render("report.html", accounts=accounts, laid_out=laid_out)
+
+
+def render(template: str, **context: object) -> Iterator[bytes]:
+    fragments = _environment().get_template(template).generate(disclaimer=DISCLAIMER, **context)
+    while chunk := list(islice(fragments, 2000)):
+        yield "".join(chunk).encode()
+
+
+@cache
+def _environment() -> Environment:
+    return Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )

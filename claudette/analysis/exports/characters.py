@@ -1,0 +1,34 @@
+"""Keeping a contract's text harmless, and cutting it up for highlighting."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from claudette.reading.document import Span
+
+# Controls that would steer a terminal, reverse the reading order or break an XML file.
+_UNSAFE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_BREAKS = re.compile("[\t\n\x0b\x0c\r\u2028\u2029]")
+
+
+def printable(text: str) -> str:
+    """The text on one line with control characters replaced. Its length is kept, so offsets hold."""
+    return _UNSAFE.sub("\ufffd", _BREAKS.sub(" ", text))
+
+
+def pieces(text: str, start: int, marks: Iterable[Span]) -> Iterator[tuple[str, bool]]:
+    """Cuts text that begins at offset `start` into printable runs, each inside the marks or not."""
+    text = printable(text)
+    done = 0
+    for mark_start, mark_end in sorted(marks):
+        begin, end = max(mark_start - start, done), min(mark_end - start, len(text))
+        if begin < end:
+            if done < begin:
+                yield text[done:begin], False
+            yield text[begin:end], True
+            done = end
+    if done < len(text):
+        yield text[done:], False
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,90 @@
+"""Where a clause's words are on a PDF's pages."""
+
+import unicodedata
+from collections import defaultdict
+from functools import cache
+
+import pypdfium2
+
+Box = tuple[float, float, float, float]  # left, bottom, right, top
+
+_SHORTEST_PART = 12
+_PAGES_SPANNED = 3
+
+
+@cache
+def _letters(character: str) -> str:
+    """Only letters and digits are compared: reading mends spaces, hyphens, accents and ligatures."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", character).casefold()))
+
+
+class _Page:
+    def __init__(self, page: pypdfium2.PdfPage) -> None:
+        self.text = page.get_textpage()
+        codes = (
+            pypdfium2.raw.FPDFText_GetUnicode(self.text, index) for index in range(self.text.count_chars())
+        )
+        letters = [_letters(chr(min(code, 0x10FFFF))) for code in codes]
+        self.letters = "".join(letters)
+        self.indices = [index for index, found in enumerate(letters) for _ in found]
+        self.done = 0  # a repeated sentence is looked for after the last one
+
+    def longest_start_of(self, wanted: str) -> tuple[int, int]:
+        """Where the longest beginning of `wanted` that is on this page lies, and its length."""
+        low, high = 0, len(wanted)
+        while low < high:
+            middle = (low + high + 1) // 2
+            low, high = (middle, high) if wanted[:middle] in self.letters else (low, middle - 1)
+        ahead = self.letters.find(wanted[:low], self.done)
+        return (ahead if ahead >= 0 else self.letters.find(wanted[:low])), low
+
+    def lines(self, start: int, length: int) -> list[Box]:
+        self.done = start + length
+        lines: list[Box] = []
+        for index in self.indices[start : start + length]:
+            left, bottom, right, top = box = self.text.get_charbox(index, loose=True)
+            if lines and lines[-1][1] < (bottom + top) / 2 < lines[-1][3]:
+                last = lines[-1]
+                lines[-1] = (min(last[0], left), min(last[1], bottom), max(last[2], right), max(last[3], top))
+            else:
+                lines.append(box)
+        return lines
+
+
+class Locator:
+    def __init__(self, pdf: bytes) -> None:
+        self._pdf = pypdfium2.PdfDocument(pdf)
+        self._pages: dict[int, _Page] = {}
+        self._found: dict[int, dict[int, list[Box]]] = {}
+
+    def lines(self, text: str, start: int, first_page: int) -> dict[int, list[Box]]:
+        """The boxes of the clause at offset `start`, by page; none if most of it cannot be found."""
+        if start not in self._found:
+            self._found[start] = self._search("".join(map(_letters, text)), first_page)
+        return self._found[start]
+
+    def _search(self, wanted: str, first_page: int) -> dict[int, list[Box]]:
+        """Takes it in parts, because footers and columns interrupt a clause."""
+        found: dict[int, list[Box]] = defaultdict(list)
+        missed, total, number = 0, len(wanted), first_page
+        end = min(first_page + _PAGES_SPANNED, len(self._pdf))
+        while wanted and number < end and missed <= total / 2:
+            # A clause starts on its own page, and may run on to the next.
+            numbers = range(number, min(number + 1 + bool(found), end))
+            parts = {n: self._page(n).longest_start_of(wanted) for n in numbers}
+            best = max(parts, key=lambda n: parts[n][1])
+            position, length = parts[best]
+            if length >= min(_SHORTEST_PART, len(wanted)) and (length > 3 or not missed):
+                number = best
+                found[best] += self._page(best).lines(position, length)
+            elif not found and number + 1 < end and self._page(number + 1).longest_start_of(wanted)[1] > 30:
+                number, length = number + 1, 0
+            else:
+                length, missed = 1, missed + 1
+            wanted = wanted[length:]
+        return found if missed <= total / 2 else {}
+
+    def _page(self, number: int) -> _Page:
+        if number not in self._pages:
+            self._pages[number] = _Page(self._pdf[number])
+        return self._pages[number]
