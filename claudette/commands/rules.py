@@ -1,0 +1,71 @@
+"""`claudette rules`: check a rules file, and get rules to start from."""
+
+from pathlib import Path
+
+import click
+
+from rationales import PackError, Rationale, builtin_rationales, parse_pack
+from rationales.rules import RuleError, check, shipped_rules
+from rationales.rules.notation import formula_of
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_PACKS = click.option(
+    "--rationales",
+    "packs",
+    type=_FILE,
+    multiple=True,
+    help="A pack whose rationales and categories the rules name.",
+)
+
+
+@click.group()
+def command() -> None:
+    """Write and check rules. `claudette analyze --rules FILE` applies them."""
+
+
+@command.command("check")
+@click.argument("file", type=_FILE)
+@_PACKS
+def check_file(file: Path, packs: tuple[Path, ...]) -> None:
+    """Print each rule's formula, and every fault. Exits 2 if there is one."""
+    from claudette.analysis.rules import read_rules
+
+    try:
+        checked = check(read_rules(file), _memory(packs))
+    except RuleError as error:
+        raise click.UsageError(str(error)) from None
+    for rule in checked.rules:
+        click.echo(f"{rule.line:>3}  {formula_of(rule)}")
+    for kind, faults in (("warning", checked.warnings), ("error", checked.errors)):
+        for fault in faults:
+            click.echo(f"{file}: {kind}: {fault}", err=True)
+            if fault.suggestion:
+                click.echo(f"    {fault.suggestion}", err=True)
+    click.echo(
+        f"Rules: {len(checked.rules)}. Errors: {len(checked.errors)}. Warnings: {len(checked.warnings)}.",
+        err=True,
+    )
+    if checked.errors:
+        raise SystemExit(2)
+
+
+@command.command()
+def examples() -> None:
+    """Print example rules to adapt."""
+    click.echo(shipped_rules("examples"), nl=False)
+
+
+@command.command()
+def default() -> None:
+    """Print the default rules."""
+    click.echo(shipped_rules("default"), nl=False)
+
+
+def _memory(packs: tuple[Path, ...]) -> list[Rationale]:
+    try:
+        return [
+            *builtin_rationales(),
+            *(rationale for pack in packs for rationale in parse_pack(pack.read_bytes())),
+        ]
+    except PackError as error:
+        raise click.BadParameter(str(error), param_hint="--rationales") from None

@@ -1,0 +1,104 @@
+"""Explains a line that does not parse: the cause, and the nearest thing that would."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from rationales.rules.formulas import RuleError
+from rationales.rules.vocabulary import KEYWORDS, OPENING_QUOTES, PHRASE
+
+_SHAPE = 'A rule reads like: If a clause is arbitration and mentions "binding" then it is clearly unfair.'
+_DESCRIPTIONS = {
+    "CATEGORY": "a category",
+    "LEVEL": 'a level such as "clearly unfair"',
+    "PHRASE": "a phrase in quotes",
+    "RATIONALE": "a rationale's id",
+    "SUBJECT": 'a subject such as "a clause"',
+    "_CLOSE": "a closing bracket",
+    "_STOP": "a full stop",
+} | {
+    name: f'"{KEYWORDS[name][0]}"'
+    for name in ("_IF", "AND", "OR", "_THEN", "_IT", "_IS", "_MENTIONS", "_ACTS")
+}
+_UP_TO_KEYWORD = re.compile(r"[\w' -]+?(?= (?:and|or|then|unless|because)\b|\s*[^\w' -]|$)", re.IGNORECASE)
+# What people call the built-in categories, where spelling alone would not find them.
+_OTHER_NAMES = {
+    "governing law": "choice of law",
+    "applicable law": "choice of law",
+    "forum": "jurisdiction",
+    "venue": "jurisdiction",
+    "exclusion": "limitation of liability",
+    "modification": "unilateral change",
+    "cancellation": "unilateral termination",
+}
+
+
+def nearest(word: str, choices: Sequence[str], cutoff: int = 50) -> str | None:
+    from rapidfuzz import fuzz, process
+
+    best = process.extractOne(word, choices, scorer=fuzz.WRatio, processor=str.lower, score_cutoff=cutoff)
+    return best[0] if best else None
+
+
+def explain_syntax(parser: Any, error: Any, text: str, line: int, categories: Sequence[str]) -> RuleError:
+    at_end = getattr(error, "token", None) is not None and error.token.type == "$END"
+    position = len(text) if at_end else error.pos_in_stream
+    expected = error.interactive_parser.accepts()
+    wanted = " or ".join(words for name, words in _DESCRIPTIONS.items() if name in expected)
+    rest = text[position:]
+    if rest.strip(". ") == "":
+        return RuleError(
+            line, f"The rule ends too soon: it needs {wanted}.", f"Keep it on one line. {_SHAPE}"
+        )
+    if rest[0] in OPENING_QUOTES and not re.match(PHRASE, rest):
+        return RuleError(line, "A quotation mark is never closed.", "Close it after the phrase.")
+    found = (_UP_TO_KEYWORD.match(rest) or re.match(r"\S+", rest) or [rest])[0].strip('".') or rest[0]
+
+    def replacing(old: str, new: str, cause: str) -> RuleError:
+        suggestion = text[:position] + new + rest[len(old) :]
+        fix = f"Write {new}." if new[0] == '"' else f'Did you mean "{new.strip()}"?'
+        return RuleError(line, cause, fix, suggestion if _parses(parser, suggestion) else None)
+
+    if expected == {"_IT"} and _parses(parser, f"{text[:position]}it is {rest}"):
+        return replacing("", "it is ", 'Words are missing after "then".')
+    if "$END" in expected and rest.lower().startswith("if "):
+        return RuleError(line, "There are two rules on this line.", "Give each its own.")
+    if "PHRASE" in expected:
+        return replacing(found, f'"{found}"', "A phrase needs quotation marks.")
+    wordings = [words for name in sorted(expected) for words in KEYWORDS.get(name, ())]
+    if "CATEGORY" in expected:
+        wordings += categories
+    if slip := _misspelling(rest, wordings):
+        kind = "category" if slip[1] in categories else "expression"
+        return replacing(*slip, f'There is no {kind} "{slip[0]}".')
+    if "CATEGORY" in expected:
+        cause = f'There is no category or level "{found}".'
+        if closest := nearest(found, [*categories, *_OTHER_NAMES, *KEYWORDS["LEVEL"]], cutoff=75):
+            return replacing(found, _OTHER_NAMES.get(closest, closest), cause)
+        levels = 'The levels are "not unfair", "potentially unfair" and "clearly unfair".'
+        return RuleError(line, cause, f"{levels} The categories are {', '.join(categories[:20])}.")
+    return RuleError(line, f'Expected {wanted or "the end of the rule"}, but found "{found}".', _SHAPE)
+
+
+def _misspelling(rest: str, wordings: Sequence[str]) -> tuple[str, str] | None:
+    """The first words of `rest`, and the wording that they nearly spell."""
+    from rapidfuzz import fuzz
+
+    openings = [rest[: word.end()] for word in re.finditer(r"\w+", rest)][:6]
+    pairs = [
+        (fuzz.ratio(typed.lower(), words), len(words), typed, words)
+        for typed in openings
+        for words in wordings
+    ]
+    score, _, typed, words = max(pairs, default=(0, 0, "", ""))
+    return (typed, words) if 75 <= score < 100 else None
+
+
+def _parses(parser: Any, text: str) -> bool:
+    from lark import UnexpectedInput
+
+    try:
+        parser.parse(text)
+    except UnexpectedInput:
+        return False
+    return True
