@@ -1,0 +1,1 @@
+"""Workspaces, people and roles, and the one place that scopes queries."""

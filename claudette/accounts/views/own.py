@@ -1,0 +1,53 @@
+"""What any signed-in person manages: their password and which workspace they are in."""
+
+from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from claudette.accounts.access import MemberRequest, enter_workspace, public
+from claudette.accounts.forms import FirstPasswordForm, WorkspaceForm
+from claudette.accounts.views.signing_in import CAME_BY_LINK
+from claudette.accounts.workspaces import create_workspace
+
+
+@public
+@login_required
+def account(request: MemberRequest) -> HttpResponse:
+    enter_workspace(request)
+    kind: type[SetPasswordForm] = PasswordChangeForm
+    if not request.user.email:
+        kind = FirstPasswordForm
+    elif request.session.get(CAME_BY_LINK):  # the link is how a forgotten password is replaced
+        kind = SetPasswordForm
+    form = kind(request.user, request.POST or None)
+    if form.is_valid():
+        update_session_auth_hash(request, form.save())
+        request.user.links.filter(workspace=None).delete()
+        request.session.pop(CAME_BY_LINK, None)
+        messages.success(request, "Your password is saved, and your other sessions are signed out.")
+        return redirect("documents:home")
+    return render(request, "accounts/password.html", {"form": form, "heading": "Your account"})
+
+
+@public
+@login_required
+def workspaces(request: MemberRequest) -> HttpResponse:
+    enter_workspace(request)
+    form = WorkspaceForm(request.POST or None) if request.user.is_superuser else None
+    if form and form.is_valid():
+        enter_workspace(request, create_workspace(form.cleaned_data["name"], request.user).pk)
+        return redirect("documents:home")
+    memberships = request.user.memberships.select_related("workspace").order_by("workspace__name")
+    return render(request, "accounts/workspaces.html", {"form": form, "memberships": memberships})
+
+
+@public
+@login_required
+@require_POST
+def switch_workspace(request: MemberRequest, pk: int) -> HttpResponse:
+    enter_workspace(request, get_object_or_404(request.user.memberships, workspace=pk).workspace_id)
+    return redirect("documents:home")

@@ -1,0 +1,125 @@
+"""What a workspace's owners manage: its people and its audit log."""
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from claudette.accounts import links
+from claudette.accounts.access import MemberRequest, requires, scoped, search_words
+from claudette.accounts.audit import record
+from claudette.accounts.forms import InvitationForm, RoleForm
+from claudette.accounts.mail import send_link
+from claudette.accounts.models import AuditEvent, Link, Membership, Role
+
+
+@requires(Role.OWNER)
+def people(request: MemberRequest) -> HttpResponse:
+    form = InvitationForm(request.POST or None)
+    if not form.is_valid():
+        return _page(request, form)
+    email, role = form.cleaned_data["email"], Role(form.cleaned_data["role"])
+    if scoped(request.workspace, Membership).filter(user__username=email).exists():
+        form.add_error("email", "This person is already a member.")
+        return _page(request, form)
+    _invitations(request).filter(email=email).delete()
+    link = links.issue(
+        Link.Purpose.INVITATION, workspace=request.workspace, user=request.user, email=email, role=role
+    )
+    record(request.workspace, request.user, "member.invited", email, role=str(role.label))
+    words = f"{request.user} invites you to the workspace “{request.workspace}”. Join within a week:"
+    return _hand_over(request, email, "An invitation to Claudette", words, link)
+
+
+@requires(Role.OWNER)
+@require_POST
+def withdraw_invitation(request: MemberRequest, pk: int) -> HttpResponse:
+    invitation = get_object_or_404(_invitations(request), pk=pk)
+    invitation.delete()
+    record(request.workspace, request.user, "invitation.withdrawn", invitation.email)
+    return redirect("accounts:people")
+
+
+@requires(Role.OWNER)
+@require_POST
+@transaction.atomic
+def change_member(request: MemberRequest, pk: int) -> HttpResponse:
+    # Locking the owners keeps two of them from removing each other at the same moment.
+    members = scoped(request.workspace, Membership)
+    owners = list(members.filter(role=Role.OWNER).select_for_update().order_by("pk"))
+    member, form = get_object_or_404(members, pk=pk), RoleForm(request.POST)
+    role = form.cleaned_data["role"] if form.is_valid() else member.role
+    removing = "remove" in request.POST
+    if removing or role != Role.OWNER:
+        if owners == [member]:
+            messages.error(request, "A workspace needs an owner. Make somebody else an owner first.")
+            return redirect("accounts:people")
+        _invitations(request).filter(user=member.user).delete()  # or they could invite themselves back
+    if removing:
+        member.delete()
+        record(request.workspace, request.user, "member.removed", member.user)
+        messages.success(request, f"{member.user} was removed.")
+    else:
+        members.filter(pk=pk).update(role=role)
+        record(
+            request.workspace, request.user, "member.role_changed", member.user, role=str(Role(role).label)
+        )
+        messages.success(request, f"{member.user} now has the {Role(role).label} role.")
+    return redirect("documents:home" if member.user == request.user else "accounts:people")
+
+
+@requires(Role.OWNER)
+@require_POST
+def reset_member(request: MemberRequest, pk: int) -> HttpResponse:
+    user = get_object_or_404(scoped(request.workspace, Membership), pk=pk).user
+    owned = request.user.memberships.filter(role=Role.OWNER).values("workspace")
+    if user.is_superuser or user.memberships.exclude(workspace__in=owned).exists():
+        raise PermissionDenied(
+            "This account reaches beyond the workspaces you own, and its reset link would too. "
+            f"Whoever runs the site can print a link with: claudette login-link --email {user}"
+        )
+    link = links.issue(Link.Purpose.RESET, user=user)
+    record(request.workspace, request.user, "member.reset_link", user)
+    return _hand_over(
+        request, user.email, "Your Claudette password", "Choose a new password here, within a day:", link
+    )
+
+
+@requires(Role.OWNER)
+def audit(request: MemberRequest) -> HttpResponse:
+    events = scoped(request.workspace, AuditEvent).order_by("-id")
+    for word in search_words(request):
+        events = events.filter(
+            Q(actor__icontains=word) | Q(action__icontains=word) | Q(target__icontains=word)
+        )
+    return render(
+        request, "accounts/audit.html", {"page": Paginator(events, 100).get_page(request.GET.get("page"))}
+    )
+
+
+def _hand_over(request: MemberRequest, email: str, subject: str, words: str, link: str) -> HttpResponse:
+    if send_link(email, subject, words, link):
+        messages.success(request, f"A link was sent to {email}.")
+        return redirect("accounts:people")
+    return _page(request, InvitationForm(), link=link, recipient=email)
+
+
+def _invitations(request: MemberRequest) -> QuerySet[Link]:
+    return scoped(request.workspace, Link).filter(expires_at__gt=timezone.now())
+
+
+def _page(request: MemberRequest, form: InvitationForm, **more: str) -> HttpResponse:
+    context = {
+        "form": form,
+        "roles": Role.choices,
+        "members": scoped(request.workspace, Membership)
+        .select_related("user")
+        .order_by("-role", "user__username"),
+        "invitations": _invitations(request).order_by("email"),
+    }
+    return render(request, "accounts/people.html", context | more)

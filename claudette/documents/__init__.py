@@ -1,0 +1,1 @@
+"""Stored documents, their reports and their pages."""

@@ -1,0 +1,37 @@
+"""A workspace's analyzer. Only workers import this."""
+
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from claudette import analysis
+from claudette.accounts.models import Workspace
+from claudette.documents.configuration import Draft
+from claudette.documents.models import ModelFile
+from claudette.home import home
+
+
+def analyzer_for(workspace: Workspace, draft: Draft, cache: Any = None) -> "analysis.Analyzer":
+    from claudette.analysis.rules import parse_rules
+
+    files = ModelFile.objects.filter(workspace=workspace).defer("data")
+    return analysis.Analyzer(
+        rationales=draft.rationales,
+        without=draft.without,
+        rules=parse_rules(draft.rules) if draft.rules.strip() else None,
+        high_recall=draft.high_recall,
+        models=[model_path(files.get(pk=pk)) for pk in draft.model_files],
+        cache=cache,
+    )
+
+
+def model_path(file: ModelFile) -> Path:
+    """This machine's copy of a stored model."""
+    # The time is in the name because a restored database may use an id again.
+    path = home() / "models" / f"{file.pk}-{file.created_at:%Y%m%d%H%M%S%f}.safetensors"
+    if not path.exists():
+        path.parent.mkdir(exist_ok=True)
+        unfinished = path.with_suffix(f".{uuid4().hex}")
+        unfinished.write_bytes(file.data)
+        unfinished.rename(path)
+    return path

@@ -1,0 +1,35 @@
+from django.db import transaction
+
+from claudette.documents.bulk import insert_rows
+from claudette.documents.models import Analysis, CachedScore
+
+KEYS_PER_QUERY = 900
+
+
+class ClauseCache:
+    """The scores of clauses that a workspace has had before. Workspaces share none."""
+
+    def __init__(self, workspace_id: int) -> None:
+        self._workspace_id = workspace_id
+        self._new: dict[bytes, bytes] = {}
+
+    def get_many(self, keys: list[bytes]) -> dict[bytes, bytes]:
+        found = {key: self._new[key] for key in keys if key in self._new}
+        for first in range(0, len(keys), KEYS_PER_QUERY):
+            rows = CachedScore.objects.filter(
+                workspace=self._workspace_id, key__in=keys[first : first + KEYS_PER_QUERY]
+            )
+            found |= {bytes(key): bytes(value) for key, value in rows.values_list("key", "value")}
+        return found
+
+    def put_many(self, entries: dict[bytes, bytes]) -> None:
+        self._new |= entries
+
+    @transaction.atomic
+    def save(self, run: list[Analysis]) -> None:
+        """Keeps the new scores for as long as all these analyses' documents are kept."""
+        lease = run[0].lease
+        remaining = Analysis.objects.filter(pk__in=[each.pk for each in run], lease=lease).select_for_update()
+        if len(remaining.values_list("pk")) == len(run):
+            shared = {"workspace": self._workspace_id, "run": lease}
+            insert_rows(CachedScore, shared, ("key", "value"), self._new.items())

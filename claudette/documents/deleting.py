@@ -1,0 +1,49 @@
+"""The one way out for documents. Nothing of their text stays behind."""
+
+from contextlib import suppress
+
+from django.contrib.auth.models import User
+from django.db import OperationalError, connection, transaction
+from django.db.models import QuerySet
+
+from claudette.accounts.audit import record
+from claudette.accounts.models import Workspace
+from claudette.documents.models import Analysis, CachedScore, Document
+from claudette.documents.signals import documents_deleting
+
+CHUNK = 50
+
+
+def delete_documents(workspace: Workspace, documents: QuerySet[Document], by: User | str | None) -> int:
+    ids = list(documents.filter(workspace=workspace).values_list("pk", flat=True))
+    # In small transactions, so that a long retention run does not hold up uploads.
+    for first in range(0, len(ids), CHUNK):
+        with transaction.atomic():
+            chunk = Document.objects.filter(pk__in=ids[first : first + CHUNK])
+            # Locked in the order in which a worker stores a report, so that it is either before us or refused.
+            runs = (
+                Analysis.objects.filter(document__in=chunk)
+                .select_for_update()
+                .values_list("lease", flat=True)
+            )
+            CachedScore.objects.filter(run__in=list(runs)).delete()
+            documents_deleting.send(Document, workspace=workspace, documents=chunk)
+            chunk.delete()
+            for pk in ids[first : first + CHUNK]:
+                record(workspace, by, "document.deleted", pk)
+    if ids and connection.vendor == "sqlite":
+        transaction.on_commit(_empty_write_ahead_log)
+    return len(ids)
+
+
+def _empty_write_ahead_log() -> None:
+    """SQLite zeroes deleted rows in its main file, but their old pages linger in the log."""
+    with suppress(OperationalError), connection.cursor() as cursor:
+        (patience,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+        cursor.execute(
+            "PRAGMA busy_timeout=1000"
+        )  # a long download may be reading; later writes reuse the log
+        try:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        finally:
+            cursor.execute(f"PRAGMA busy_timeout={patience}")

@@ -1,0 +1,246 @@
+import hashlib
+import uuid
+import zlib
+
+from django.contrib.auth.models import User
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from claudette.accounts.models import Workspace
+from claudette.analysis.report import Report
+from claudette.leases.models import LeasedJob
+
+
+def text_hash(text: str) -> str:
+    """Names a clause by its words, however they were wrapped."""
+    return hashlib.blake2b(" ".join(text.split()).encode(), digest_size=16).hexdigest()
+
+
+class Document(models.Model):
+    """One contract as it was handed in. The fields from `status` on sum up its current report."""
+
+    class Status(models.TextChoices):
+        PENDING = "pending", _("waiting")
+        ANALYZED = "analyzed", _("analysed")
+        PARTIAL = "partial", _("incomplete")
+        FAILED = "failed", _("not read")
+        CANCELLED = "cancelled", _("cancelled")
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="documents", db_index=False)
+    name = models.CharField(max_length=255)
+    url = models.TextField(blank=True)
+    size = models.IntegerField(default=0)
+    created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    reviewed = models.BooleanField(default=False)  # somebody judged a clause, so retention spares it
+
+    status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
+    current = models.OneToOneField("Analysis", models.SET_NULL, null=True, related_name="+")
+    language = models.CharField(max_length=8, blank=True)
+    word_count = models.IntegerField(default=0)
+    clause_count = models.IntegerField(default=0)
+    potentially_count = models.IntegerField(default=0)  # findings of level 2
+    clearly_count = models.IntegerField(default=0)  # findings of level 3
+    tally = models.JSONField(default=dict)  # category: [findings of level 2, of level 3]
+
+    class Meta:
+        indexes = [models.Index(fields=["workspace", "-created_at", "-id"])]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("documents:detail", args=[self.pk])
+
+
+class Upload(models.Model):
+    """The file itself. It is in the database because workers share no disk with the site."""
+
+    document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="upload")
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"file of {self.pk}"
+
+
+class ModelFile(models.Model):
+    """A model that a workspace trained."""
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE)
+    data = models.BinaryField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"model file {self.pk}"
+
+
+class Configuration(models.Model):
+    """What a workspace's analyzer was given at one moment. Immutable, so that work can be pinned to it."""
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE)
+    digest = models.CharField(max_length=64)
+    pack = models.TextField(blank=True)  # added and reworded rationales
+    without = models.JSONField(default=list)
+    rules = models.TextField(blank=True)
+    model_files = models.JSONField(default=list)  # ids of ModelFile rows
+    high_recall = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["workspace", "digest"], name="configuration_once")]
+
+    def __str__(self) -> str:
+        return self.digest[:12]
+
+
+class Analysis(LeasedJob):
+    """One run over one document. Unless cancelled, it ends with exactly one report, which never changes."""
+
+    queue = "analysis"
+    handler = "claudette.documents.analysing.analyse"
+    max_attempts = 4
+    time_limit = 900
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="analyses")
+    configuration = models.ForeignKey(Configuration, models.RESTRICT)
+    outcome = models.CharField(max_length=10, blank=True)  # the report's status
+    model = models.CharField(max_length=100, blank=True)
+    memory = models.CharField(max_length=100, blank=True)
+
+    def gave_up(self) -> None:
+        from claudette.documents.storing import store_report
+
+        store_report(self, Report.failed(self.document.name, "analysis_failed", self.error))
+
+
+class Download(LeasedJob):
+    """Fetches a document that was given by its address. Its analysis waits until then."""
+
+    handler = "claudette.documents.downloading.download"
+
+    analysis = models.OneToOneField(Analysis, models.CASCADE)
+
+    def gave_up(self) -> None:
+        from claudette.documents.storing import fail_unread
+
+        fail_unread(self.analysis, "fetch_failed", self.error)
+
+
+class StoredReport(models.Model):
+    analysis = models.OneToOneField(Analysis, models.CASCADE, primary_key=True, related_name="stored")
+    packed = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"report {self.pk}"
+
+    @staticmethod
+    def pack(report: Report) -> bytes:
+        return zlib.compress(report.to_json(), 1)
+
+    def json(self) -> bytes:
+        return zlib.decompress(self.packed)
+
+    def report(self) -> Report:
+        return Report.from_json(self.json())
+
+
+class Clause(models.Model):
+    """An index of the current reports, for search and review. A new report replaces a document's rows."""
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE, db_index=False)
+    document = models.ForeignKey(Document, models.CASCADE, related_name="clauses", db_index=False)
+    position = models.IntegerField()  # in `Report.clauses`
+    start = models.IntegerField()
+    end = models.IntegerField()
+    text = models.TextField()
+    text_hash = models.CharField(max_length=32)
+    lead_in = models.TextField(blank=True)
+    section = models.TextField(blank=True)
+    page = models.IntegerField(null=True)
+    language = models.CharField(max_length=8)
+    heading = models.BooleanField(default=False)
+    level = models.SmallIntegerField(default=0)  # of its worst finding, or 0
+    score = models.FloatField(default=0)  # of its strongest finding
+    near_miss_score = models.FloatField(default=0)
+    near_miss_category = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["document", "position"], name="clause_once")]
+        indexes = [
+            models.Index(fields=["workspace", "text_hash"]),
+            models.Index(
+                fields=["workspace", "-near_miss_score"],
+                condition=models.Q(near_miss_score__gt=0),
+                name="clause_near_misses",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"clause {self.position} of {self.document_id}"
+
+    def get_absolute_url(self) -> str:
+        return f"{reverse('documents:detail', args=[self.document_id])}#c{self.position}"
+
+
+class Finding(models.Model):
+    workspace = models.ForeignKey(Workspace, models.CASCADE, db_index=False)
+    document = models.ForeignKey(Document, models.CASCADE, related_name="findings")
+    clause = models.ForeignKey(Clause, models.CASCADE, related_name="findings")
+    category = models.TextField()
+    level = models.SmallIntegerField()
+    score = models.FloatField()
+    rationale_id = models.TextField()  # the first of them
+    rationale_ids = models.JSONField(default=list)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["workspace", "category", "level"]),
+            models.Index(fields=["workspace", "rationale_id"]),
+        ]
+
+    def __str__(self) -> str:
+        return self.category
+
+
+class Feedback(models.Model):
+    """One click on a result page. Append-only: a person's latest word on a clause and category counts."""
+
+    class Kind(models.TextChoices):
+        RIGHT = "right"
+        WRONG = "wrong"
+        OTHER_RATIONALE = "other_rationale"
+        MISSED = "missed"
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE)
+    document = models.ForeignKey(Document, models.CASCADE, related_name="feedback")
+    analysis = models.ForeignKey(Analysis, models.CASCADE)
+    position = models.IntegerField()
+    text = models.TextField()
+    text_hash = models.CharField(max_length=32)
+    kind = models.CharField(max_length=20, choices=Kind)
+    category = models.TextField()
+    rationale_id = models.TextField(blank=True)
+    model = models.CharField(max_length=100)
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    author = models.CharField(max_length=200)  # the person's or the key's name
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.kind} by {self.author}"
+
+
+class CachedScore(models.Model):
+    """What the model made of a clause, under a hash. It goes with the documents of the run that wrote it."""
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE, db_index=False)
+    run = models.UUIDField(db_index=True)  # an analysis's lease
+    key = models.BinaryField()
+    value = models.BinaryField()
+
+    class Meta:
+        indexes = [models.Index(fields=["workspace", "key"])]
+
+    def __str__(self) -> str:
+        return bytes(self.key).hex()

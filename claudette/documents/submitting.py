@@ -1,0 +1,139 @@
+"""The one way in for documents, from the site, the API and watched pages."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from claudette.accounts.models import Workspace
+from claudette.analysis.report import Failure
+from claudette.documents.configuration import current_configuration
+from claudette.documents.models import Analysis, Configuration, Document, Download, Upload
+from claudette.documents.storing import fail_unread
+from claudette.leases.models import Priority, State
+from claudette.leases.waking import wake
+
+CHUNK_DOCUMENTS = 200
+CHUNK_BYTES = 4_000_000
+NAME_LENGTH = 255
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    """A file's bytes, or an address to fetch them from, or the reason why there are none."""
+
+    name: str
+    data: bytes | None = None
+    url: str = ""
+    failure: Failure | None = None
+
+
+@transaction.atomic
+def submit(
+    workspace: Workspace,
+    submissions: Iterable[Submission],
+    *,
+    priority: Priority = Priority.INTERACTIVE,
+    user: User | None = None,
+) -> list[Analysis]:
+    """Stores all or none, pinned to one configuration, and returns their analyses in order."""
+    configuration = current_configuration(workspace)
+    analyses = [
+        analysis
+        for chunk in _chunks(submissions)
+        for analysis in _store(chunk, configuration, priority, user)
+    ]
+    wake(Analysis.queue)
+    return analyses
+
+
+@transaction.atomic
+def reanalyse(workspace: Workspace, documents: QuerySet[Document], priority: Priority = Priority.BULK) -> int:
+    """Queues documents for the workspace's present model, rationales and rules. Returns how many."""
+    configuration = current_configuration(workspace)
+    waiting = Analysis.objects.filter(configuration=configuration, state__in=[State.QUEUED, State.RUNNING])
+    readable = documents.filter(workspace=workspace, upload__isnull=False).exclude(
+        pk__in=waiting.values("document")
+    )
+    readable.filter(status=Document.Status.CANCELLED).update(status=Document.Status.PENDING)
+    analyses = Analysis.objects.bulk_create(
+        Analysis(workspace=workspace, document_id=pk, configuration=configuration, priority=priority)
+        for pk in readable.values_list("pk", flat=True)
+    )
+    wake(Analysis.queue)
+    return len(analyses)
+
+
+@transaction.atomic
+def cancel(analyses: QuerySet[Analysis]) -> int:
+    """Stops those that have not started. Returns how many."""
+    ending = {"state": State.CANCELLED, "finished_at": timezone.now()}
+    count = analyses.filter(state=State.QUEUED).update(**ending)
+    cancelled = Analysis.objects.filter(**ending)
+    Download.objects.filter(analysis__in=cancelled, state=State.QUEUED).update(**ending)
+    Document.objects.filter(analyses__in=cancelled, current=None).update(status=Document.Status.CANCELLED)
+    return count
+
+
+def _chunks(submissions: Iterable[Submission]) -> Iterator[list[Submission]]:
+    chunk: list[Submission] = []
+    size = 0
+    for submission in submissions:
+        chunk.append(submission)
+        size += len(submission.data or b"")
+        if len(chunk) == CHUNK_DOCUMENTS or size >= CHUNK_BYTES:
+            yield chunk
+            chunk, size = [], 0
+    yield chunk
+
+
+def _store(
+    chunk: list[Submission], configuration: Configuration, priority: Priority, user: User | None
+) -> list[Analysis]:
+    workspace = configuration.workspace
+    documents = Document.objects.bulk_create(
+        Document(
+            workspace=workspace,
+            name=_tidy(item.name),
+            url=item.url,
+            size=len(item.data or b""),
+            created_by=user,
+        )
+        for item in chunk
+    )
+    Upload.objects.bulk_create(
+        Upload(document=document, data=item.data)
+        for item, document in zip(chunk, documents, strict=True)
+        if item.data is not None
+    )
+    analyses = Analysis.objects.bulk_create(
+        Analysis(
+            workspace=workspace,
+            document=document,
+            configuration=configuration,
+            priority=priority,
+            due_at=None if item.data is None else timezone.now(),
+        )
+        for item, document in zip(chunk, documents, strict=True)
+    )
+    downloads = []
+    for item, analysis in zip(chunk, analyses, strict=True):
+        if item.failure:
+            fail_unread(analysis, item.failure.code, item.failure.message)
+        elif item.data is None:
+            downloads.append(Download(workspace=workspace, analysis=analysis, priority=priority))
+    if Download.objects.bulk_create(downloads):
+        wake(Download.queue)
+    return analyses
+
+
+def _tidy(name: str) -> str:
+    """Drops what a database or a header cannot hold, and keeps the ending, which tells the format."""
+    name = "".join(char for char in name if unicodedata.category(char) not in ("Cc", "Cs")).strip()
+    if len(name) > NAME_LENGTH:
+        name = f"{name[: NAME_LENGTH - 21]}…{name[-20:]}"
+    return name or "Untitled"

@@ -1,0 +1,1 @@
+"""The Celery workers, and the commands that run and supervise a site."""

@@ -1,0 +1,97 @@
+"""One Celery worker process for one queue."""
+
+import logging
+import os
+import signal
+import socket
+import threading
+import time
+import warnings
+from contextlib import suppress
+
+from celery import signals
+from celery.beat import EmbeddedService
+from celery.exceptions import SecurityWarning
+from django.conf import settings
+from django.db import Error, connection
+from django.utils import timezone
+
+from claudette.celery import app
+from claudette.leases.claims import job_models, sweep
+from claudette.leases.models import Worker
+from claudette.leases.running import hand_back_jobs, jobs_in_hand
+from claudette.leases.waking import wake
+
+logger = logging.getLogger(__name__)
+# Inference and training use every core by themselves. Background jobs mostly wait for the network.
+THREADS = {"analysis": 1, "training": 1, "background": 4}
+NAME = f"{socket.gethostname()}:{os.getpid()}"
+RETRY_LOADING_SECONDS = 10
+
+
+class Consumer:
+    def __init__(self, queue: str) -> None:
+        self.queue = queue
+        self.problem = (
+            "The model is loading. The first start also downloads it." if queue == "analysis" else ""
+        )
+        self._changed = threading.Event()
+
+    def run(self) -> None:
+        threading.Thread(target=self._pulse, daemon=True).start()
+        while self.problem:
+            self._load_model()
+        signals.setup_logging.connect(lambda **_: None, weak=False)  # or Celery replaces our logging
+        warnings.simplefilter("ignore", SecurityWarning)  # about root and pickles; we accept only JSON
+        os.environ["CELERY_SKIP_CHECKS"] = "1"
+        worker = app.Worker(
+            hostname=f"{self.queue}@{NAME}",
+            queues=[self.queue],
+            pool_cls="solo" if THREADS[self.queue] == 1 else "threads",
+            concurrency=THREADS[self.queue],
+            quiet=True,
+            redirect_stdouts=False,
+            without_gossip=True,
+            without_heartbeat=True,
+            without_mingle=True,
+        )
+        if self.queue == "background":
+            EmbeddedService(app, thread=True).start()
+        worker.start()
+
+    def _load_model(self) -> None:
+        """Documents wait for a model that cannot be loaded, and do not fail."""
+        try:
+            from claudette.analysis import Analyzer
+
+            Analyzer().warm_up()
+            self.problem = ""
+        except Exception as error:
+            self.problem = f"The model could not be loaded: {error}"
+            logger.error(self.problem)
+        self._changed.set()
+        time.sleep(RETRY_LOADING_SECONDS if self.problem else 0)
+
+    def _pulse(self) -> None:
+        """Shows that we live, frees dead workers' jobs, and makes up for lost messages."""
+        while True:
+            self._changed.clear()
+            try:
+                status = {"queue": self.queue, "seen_at": timezone.now(), "problem": self.problem}
+                Worker.objects.update_or_create(name=NAME, defaults=status)
+                sweep(self.queue)
+                idle = not self.problem and jobs_in_hand() < THREADS[self.queue]
+                if idle and any(kind.due().exists() for kind in job_models(self.queue)):
+                    wake(self.queue)
+            except Exception as error:
+                logger.warning("pulse missed", exc_info=not isinstance(error, Error))
+                connection.close()
+            self._changed.wait(settings.LEASE_SECONDS / 5)
+
+
+def stop() -> None:
+    """Ends this process and its children at once. Unfinished jobs go back to the queue."""
+    with suppress(Error):
+        hand_back_jobs()
+        Worker.objects.filter(name=NAME).delete()
+    os.killpg(os.getpid(), signal.SIGKILL)

@@ -1,0 +1,19 @@
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandParser
+
+from claudette.jobs.consumer import Consumer, stop
+from claudette.jobs.supervisor import when_supervisor_lets_go
+from claudette.leases.models import QUEUES
+
+
+class Command(BaseCommand):
+    help = "One Celery process. `worker` and `serve` start it; use those."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("queue", choices=QUEUES)
+
+    def handle(self, *args: Any, queue: str, **options: Any) -> None:
+        when_supervisor_lets_go(stop)
+        Consumer(queue).run()

@@ -1,0 +1,1 @@
+"""Jobs whose database row is the truth, held on expiring leases."""

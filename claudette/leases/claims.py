@@ -1,0 +1,89 @@
+"""Which job is next, and what becomes of a job that its worker dropped."""
+
+import uuid
+from itertools import product
+from typing import TypeVar
+
+from django.apps import apps
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from claudette.leases.models import LeasedJob, Priority, State, lease_end
+
+Job = TypeVar("Job", bound=LeasedJob)
+CRASHED = "The worker stopped each time it tried this."
+
+
+def job_models(queue: str | None = None) -> list[type[LeasedJob]]:
+    kinds = [model for model in apps.get_models() if issubclass(model, LeasedJob)]
+    return [kind for kind in kinds if queue in (None, kind.queue)]
+
+
+def claim(candidates: QuerySet[Job], count: int = 1, lease: uuid.UUID | None = None) -> list[Job]:
+    """Takes the oldest of these jobs that are still queued."""
+    with transaction.atomic():
+        free = candidates.filter(state=State.QUEUED).select_for_update(skip_locked=True, of=["self"])
+        taken = candidates.model.objects.filter(
+            pk__in=list(free.order_by("pk").values_list("pk", flat=True)[:count])
+        )
+        taken.update(
+            state=State.RUNNING,
+            lease=lease or uuid.uuid4(),
+            lease_until=lease_end(),
+            attempts=F("attempts") + 1,
+            started_at=timezone.now(),
+        )
+        return list(taken.order_by("pk"))
+
+
+class Turns:
+    """Hands out a queue's jobs so that nobody starves.
+
+    Each kind of job has an interactive and a bulk lane. Lanes take turns, so one upload overtakes a batch,
+    and within a lane workspaces take turns.
+    """
+
+    def __init__(self, queue: str) -> None:
+        self._lanes = list(product(reversed(Priority), job_models(queue)))
+        self._last_workspace = dict.fromkeys(self._lanes, 0)
+
+    def next_job(self) -> LeasedJob | None:
+        for lane in self._lanes:
+            priority, kind = lane
+            due = kind.due().filter(priority=priority)
+            workspaces = due.order_by("workspace").values_list("workspace", flat=True)
+            workspace = (
+                workspaces.filter(workspace__gt=self._last_workspace[lane]).first() or workspaces.first()
+            )
+            if workspace and (jobs := claim(due.filter(workspace=workspace))):
+                self._last_workspace[lane] = workspace
+                self._lanes = [*(other for other in self._lanes if other != lane), lane]
+                return jobs[0]
+        return None
+
+
+def release(job: LeasedJob) -> None:
+    """Puts back what is left of a lease, without counting it as a try."""
+    job.held().update(state=State.QUEUED, attempts=F("attempts") - 1)
+
+
+def retry_or_fail(running: QuerySet[Job], error: str, final: bool = False) -> None:
+    with transaction.atomic():
+        for job in running.filter(state=State.RUNNING).select_for_update(skip_locked=True):
+            job.error = error
+            if final or job.attempts >= job.max_attempts:
+                job.state, job.finished_at = State.FAILED, timezone.now()
+            else:
+                job.state, job.due_at = State.QUEUED, timezone.now() + job.retry_delay()
+            job.save(update_fields=["state", "error", "finished_at", "due_at"])
+            if job.state == State.FAILED:
+                job.gave_up()
+
+
+def sweep(queue: str) -> None:
+    """Frees the jobs whose worker has gone."""
+    for kind in job_models(queue):
+        expired = kind.objects.filter(state=State.RUNNING, lease_until__lte=timezone.now())
+        if expired.exists():
+            retry_or_fail(expired, CRASHED)

@@ -1,0 +1,1 @@
+"""Services, versions, the heat map, search and downloads."""
