@@ -21,6 +21,7 @@ _INVISIBLE = re.compile(
     r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u2069"
     r"\ud800-\udfff\ufeff\ufffe\uffff]|\u200d(?=[\w\s])"
 )
+_SYMBOL_FONT_BULLET = re.compile(r"^[\uf000-\uf0ff]")
 _COMPATIBILITY_FORMS = re.compile(r"[\ufb00-\ufb06\u2011\uff01-\uff5e]")
 
 
@@ -38,7 +39,7 @@ def clean(text: str) -> str:
     """One line, with single spaces, and no ligatures or invisible characters."""
     text = " ".join(text.split())
     if not text.isprintable():
-        text = " ".join(_INVISIBLE.sub("", text).split())
+        text = " ".join(_INVISIBLE.sub("", _SYMBOL_FONT_BULLET.sub("• ", text)).split())
     if text.isascii():
         return text
     text = _COMPATIBILITY_FORMS.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text)

@@ -1,10 +1,12 @@
 """Joins the lines of wrapped text, from any format, into paragraphs."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from claudette.reading.document import Paragraph
+from claudette.reading.hyphens import Vocabulary
 from claudette.reading.markers import marker_at, style_of
 
 _SENTENCE_END = re.compile(r"[.!?][\"'”’“»)\]]*$")
@@ -13,11 +15,7 @@ _ITEM_END = re.compile(
 )
 _REFERENCE_END = re.compile(r"(?:\b(?:art|no|nr|abs|ust|pkt|sec|ziff)\.|§)$", re.I)
 _INLINE_MARKER = re.compile(r" (?=\(?\w{1,4}\) )")
-_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
-_BROKEN_WORD = re.compile(r"([^\W\d_]+)-$")
-# "Haftungs- und Gewährleistungsrecht", "pre- or post-payment"
-_AFTER_HANGING_HYPHEN = frozenset({"and", "or", "und", "oder", "bzw", "sowie"})
-_COMPOUND_STARTS = frozenset({"non", "third", "self", "e", "opt", "class", "royalty", "well", "then"})
+_NEARBY = 12  # lines searched for the other items of an inline list
 
 
 @dataclass(slots=True)
@@ -30,41 +28,14 @@ class Line:
     rank: int = 0  # from 1 when set as a heading
 
 
-class Vocabulary:
-    """A document's own spellings tell a hyphen that belongs to a word from one that only breaks it."""
-
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self._words: set[str] | None = None
-
-    def join(self, line: str, following: str) -> str:
-        """`line`, with its end made ready for `following` to be appended."""
-        if not line.endswith("-") or not (head := _BROKEN_WORD.search(line[-40:])):
-            return line + " "
-        tail = _WORD.match(following)
-        if tail is None:
-            return line
-        if self._words is None:
-            self._words = set(_WORD.findall(self._text.lower()))
-        first, second = head[1].lower(), tail[0].lower()
-        if first + second in self._words:
-            return line[:-1]
-        if f"{first}-{second}" in self._words:
-            return line
-        if second in _AFTER_HANGING_HYPHEN:
-            return line + " "
-        is_compound = first in _COMPOUND_STARTS or "-" in second or line[: -len(head[0])].endswith("-")
-        return line if is_compound or head[1][-1].isupper() != tail[0][0].isupper() else line[:-1]
-
-
 def ends_sentence(text: str) -> bool:
     return _SENTENCE_END.search(text[-6:]) is not None
 
 
-def join_lines(lines: Iterable[Line], vocabulary: Vocabulary) -> Iterator[Paragraph]:
+def join_lines(lines: list[Line], vocabulary: Vocabulary) -> Iterator[Paragraph]:
     held: list[Line] = []
-    for line in lines:
-        if held and not _continues(held, line):
+    for index, line in enumerate(lines):
+        if held and (line.apart or not _continues(held, lines[index : index + _NEARBY])):
             yield _paragraph(held, vocabulary)
             held = []
         held.append(line)
@@ -72,12 +43,10 @@ def join_lines(lines: Iterable[Line], vocabulary: Vocabulary) -> Iterator[Paragr
         yield _paragraph(held, vocabulary)
 
 
-def _continues(held: list[Line], line: Line) -> bool:
-    last = held[-1]
-    if line.apart:
-        return False
+def _continues(held: list[Line], coming: list[Line]) -> bool:
+    last, line = held[-1], coming[0]
     if marker := marker_at(line.text):
-        return last.full and _is_wrapped_marker(held, marker)
+        return last.full and _is_wrapped_marker(held, coming, marker)
     if last.full:
         return True
     if line.rank and line.rank == last.rank:
@@ -85,7 +54,7 @@ def _continues(held: list[Line], line: Line) -> bool:
     return line.text[0].islower() and len(last.text) > 30 and not _ITEM_END.search(last.text[-12:])
 
 
-def _is_wrapped_marker(held: list[Line], marker: re.Match[str]) -> bool:
+def _is_wrapped_marker(held: list[Line], coming: list[Line], marker: re.Match[str]) -> bool:
     """Whether wrapping alone brought "(b)" or "9.2" to the start of a line."""
     ending = held[-1].text[-12:]
     if marker["bullet"]:
@@ -104,9 +73,9 @@ def _is_wrapped_marker(held: list[Line], marker: re.Match[str]) -> bool:
         return True
     if ends_sentence(ending):
         return False
-    recent = " ".join(line.text for line in held[-12:])
-    inline = (marker_at(recent, gap.end()) for gap in _INLINE_MARKER.finditer(recent))
-    return any(earlier and style_of(earlier) == style for earlier in inline)
+    nearby = [*held[-_NEARBY:], *takewhile(lambda line: not line.apart, coming)]
+    inline = (marker_at(line.text, gap.end()) for line in nearby for gap in _INLINE_MARKER.finditer(line.text))
+    return any(other and style_of(other) == style for other in inline)
 
 
 def _paragraph(lines: list[Line], vocabulary: Vocabulary) -> Paragraph:

@@ -8,7 +8,7 @@ _ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
 _LABEL = rf"(?:\d{{1,3}}|{_ROMAN}|(?P<letter>[a-z])(?P=letter)?)"
 _MARKER = re.compile(
     rf"""(?:
-        (?P<bullet>[•◦▪▫■□●○‣⁃∙·►▸➢➤✓✔\uf000-\uf0ff]\ ?|[-*+–—]\ )
+        (?P<bullet>[•◦▪▫■□●○‣⁃∙·►▸➢➤✓✔]\ ?|[-*+–—]\ )
       | (?P<section>(?:§|art\.|article|section|clause|artikel|articolo|artykuł)\ ?\d{{1,3}}[a-z]?(?:\.\d+)*[.:]?
             (?:\ (?-i:(?![a-zäöüß]))|$))
       | (?P<decimal>\d{{1,3}}(?:\.\d{{1,2}})+(?:\.?\ ?\([a-z]+\)|[.)])?(?:\ |$))

@@ -9,7 +9,8 @@ from itertools import pairwise
 from claudette.reading.columns import Piece, columns_of, rows_of
 from claudette.reading.document import Paragraph
 from claudette.reading.genre import is_small_print
-from claudette.reading.lines import Line, Vocabulary, ends_sentence, join_lines
+from claudette.reading.hyphens import Vocabulary
+from claudette.reading.lines import Line, ends_sentence, join_lines
 from claudette.reading.markers import marker_at
 
 _PAGE_NUMBER = re.compile(
@@ -126,4 +127,5 @@ def _wraps(above: Piece, below: Piece) -> bool:
 
 def _bridge(last: Line, first: Line) -> None:
     """At the turn of a column or page, only the words tell whether the paragraph goes on."""
+    last.full = last.full or (len(last.text) > 50 and last.text[-1] not in ".:;!?")
     first.apart = last.rank != first.rank or (ends_sentence(last.text) and not last.full)

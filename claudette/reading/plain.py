@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from claudette.reading.characters import clean
 from claudette.reading.document import Paragraph
-from claudette.reading.lines import Line, Vocabulary, ends_sentence, join_lines
+from claudette.reading.hyphens import Vocabulary
+from claudette.reading.lines import Line, ends_sentence, join_lines
 
 _RULE = re.compile(r"[-=_*~ ]{3,}")
 _WIDEST_WRAP = 200
@@ -16,13 +17,17 @@ class PlainText:
     """Learns how a text is wrapped, then reads it whole or a piece at a time."""
 
     def __init__(self, text: str) -> None:
-        self._width = _wrap_width(text.splitlines())
+        rows = text.splitlines()
+        self._width = _wrap_width(rows)
+        self._slack = 0.75
+        if self._width and (exact := _exact_width(rows)):
+            self._width, self._slack = exact, 1
         self._vocabulary = Vocabulary(text)
 
     def paragraphs(self, text: str) -> Iterator[Paragraph]:
         if "\n" not in text:
             return iter(read_lines(text))
-        return join_lines(self._lines(text.splitlines()), self._vocabulary)
+        return join_lines(list(self._lines(text.splitlines())), self._vocabulary)
 
     def _lines(self, rows: list[str]) -> Iterator[Line]:
         apart = False
@@ -38,9 +43,8 @@ class PlainText:
     def _is_full(self, row: str, following: str) -> bool:
         if not self._width or len(row) > self._width * 1.3:
             return False
-        needed = len(row) + 1 + len(following.lstrip().partition(" ")[0])
-        # Text copied from a PDF was wrapped by the width of its letters, so its lines vary in length.
-        return needed > self._width * (0.97 if ends_sentence(row) else 0.75)
+        slack = max(self._slack, 0.97) if ends_sentence(row) else self._slack
+        return _with_next_word(row, following) > self._width * slack
 
 
 def read_plain(text: str) -> list[Paragraph]:
@@ -66,3 +70,17 @@ def _wrap_width(rows: list[str]) -> int:
     width = broken[len(broken) * 9 // 10]
     near_width = sum(length for length in broken if length > width * 0.7)
     return width if width <= _WIDEST_WRAP and near_width > 0.3 * sum(map(len, rows)) else 0
+
+
+def _exact_width(rows: list[str]) -> int:
+    """The column at which a program wrapped every line, or 0: text copied from a PDF has none."""
+    broken = [(a.rstrip(), b) for a, b in pairwise(rows) if a.rstrip()[-1:].isalpha() and b.lstrip()[:2].isalpha()]
+    broken = [(row, following) for row, following in broken if following.lstrip()[0].islower()]
+    if len(broken) < 20:
+        return 0
+    width = sorted(len(row) for row, _ in broken)[len(broken) * 49 // 50]
+    return width if sum(_with_next_word(*pair) > width for pair in broken) > 0.97 * len(broken) else 0
+
+
+def _with_next_word(row: str, following: str) -> int:
+    return len(row) + 1 + len(following.lstrip().partition(" ")[0])

@@ -1,0 +1,49 @@
+"""Tells a hyphen that belongs to a word from one that only breaks it at the end of a line."""
+
+import re
+from functools import cached_property
+
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+_BROKEN_WORD = re.compile(r"\b([^\W\d_]{1,40})-\n *([^\W\d_]+)")
+_HEAD = re.compile(r"(-?)([^\W\d_]+)-$")
+# "Haftungs- und Gewährleistungsrecht", "pre- or post-payment"
+_AFTER_HANGING_HYPHEN = frozenset({"and", "or", "und", "oder", "bzw", "sowie"})
+_COMPOUND_STARTS = frozenset({"non", "third", "self", "e", "opt", "class", "royalty", "well", "then"})
+
+
+class Vocabulary:
+    """The evidence is the document's own spelling, so it needs no dictionary of any language."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def join(self, line: str, following: str) -> str:
+        """`line`, with its end made ready for `following` to be appended."""
+        if not line.endswith("-") or not (head := _HEAD.search(line[-40:])):
+            return line + " "
+        tail = _WORD.match(following)
+        if tail is None:
+            return line
+        first, second = head[2].lower(), tail[0].lower()
+        if first + second in self._words:
+            return line[:-1]
+        if second in _AFTER_HANGING_HYPHEN:
+            return line + " "
+        is_compound = (
+            f"{first}-{second}" in self._words
+            or bool(head[1] or "-" in second or first in _COMPOUND_STARTS)
+            or head[2][-1].isupper() != tail[0][0].isupper()
+            or (len(second) > 3 and {first, second} <= self._words)
+        )
+        return line if is_compound or self._never_breaks_words else line[:-1]
+
+    @cached_property
+    def _words(self) -> set[str]:
+        return set(_WORD.findall(_BROKEN_WORD.sub(" ", self._text.lower())))
+
+    @cached_property
+    def _never_breaks_words(self) -> bool:
+        """A long text that hyphenates would show it, by breaking some word that it also spells whole."""
+        broken = _BROKEN_WORD.findall(self._text.lower())
+        is_rare = self._text.count("\n") > 40 * len(broken) > 0
+        return is_rare and not any(first + second in self._words for first, second in broken)

@@ -1,0 +1,81 @@
+"""Writes one contract, given as paragraphs, in each format that users bring."""
+
+import html
+import io
+import textwrap
+
+import docx
+from reportlab.lib.styles import getSampleStyleSheet
+from reportlab.platypus import BaseDocTemplate, Frame, PageTemplate
+from reportlab.platypus import Paragraph as PdfParagraph
+
+from claudette.reading.document import Paragraph
+
+
+def as_text(paragraphs):
+    return "\n\n".join(p.text for p in paragraphs).encode()
+
+
+def as_wrapped_text(paragraphs, width=72):
+    return "\n\n".join(textwrap.fill(p.text, width) for p in paragraphs).replace("\n", "\r\n").encode()
+
+
+def as_html(paragraphs):
+    def element(p):
+        text = html.escape(p.text)
+        if p.text.startswith("• "):
+            return f"<ul><li>{text[2:]}</li></ul>"
+        return f"<h2>{text}</h2>" if p.kind == "heading" else f"<p>{text}</p>"
+
+    return (
+        "<!doctype html><body><nav><a href=/>Home</a> <a href=/shop>Shop</a></nav>"
+        f"<main>{''.join(map(element, paragraphs))}</main><footer>© Acme</footer></body>"
+    ).encode()
+
+
+def as_docx(paragraphs):
+    document = docx.Document()
+    for p in paragraphs:
+        if p.text.startswith("• "):
+            document.add_paragraph(p.text[2:], "List Bullet")
+        else:
+            document.add_paragraph(p.text, "Heading 2" if p.kind == "heading" else None)
+    document.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def as_pdf(paragraphs, columns=1, **options):
+    """With a running header and page numbers."""
+
+    def margins(canvas, document):
+        canvas.setFont("Helvetica", 8)
+        canvas.drawString(50, 810, "Acme | Legal")
+        canvas.drawCentredString(300, 25, f"Page {document.page}")
+
+    width = 500 / columns
+    frames = [Frame(50 + index * width, 50, width, 740) for index in range(columns)]
+    document = BaseDocTemplate(file := io.BytesIO(), pageTemplates=[PageTemplate("", frames, margins)], **options)
+    styles = getSampleStyleSheet()
+    document.build(
+        [
+            PdfParagraph(html.escape(p.text), styles["Heading2" if p.kind == "heading" else "BodyText"])
+            for p in paragraphs
+        ]
+    )
+    return file.getvalue()
+
+
+WRITERS = {
+    "TXT": as_text,
+    "wrapped TXT": as_wrapped_text,
+    "HTML": as_html,
+    "DOCX": as_docx,
+    "PDF": as_pdf,
+    "PDF, two columns": lambda paragraphs: as_pdf(paragraphs, columns=2),
+}
+
+
+def contract(text):
+    """Paragraphs from lines; "# " starts a heading."""
+    lines = filter(None, map(str.strip, text.splitlines()))
+    return [Paragraph(line[2:], "heading", 2) if line[:2] == "# " else Paragraph(line) for line in lines]
