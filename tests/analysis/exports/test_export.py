@@ -1,0 +1,207 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+from datetime import date
+
+import docx
+import openpyxl
+import pypdfium2
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from selectolax.lexbor import LexborHTMLParser
+
+from claudette.analysis.exports import FORMATS, ExportError, export, export_batch, printable
+from claudette.analysis.exports.characters import pieces
+from claudette.analysis.report import Report, Verdict
+from tests.support.factories import make_report
+
+POLISH = "Możemy zamknąć konto bez uprzedzenia: zażółć gęślą jaźń."
+READABLE = ["text", "csv", "html", "xlsx", "pdf", "docx"]
+
+
+def written(format, *reports, **options):
+    return b"".join(export(format, reports, **options))
+
+
+def words_in(format, *reports, **options):
+    """What a person who opens the file can read."""
+    data = written(format, *reports, **options)
+    if format == "pdf":
+        text = " ".join(page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(data))
+    elif format == "xlsx":
+        book = openpyxl.load_workbook(io.BytesIO(data))
+        text = " ".join(str(cell) for sheet in book for row in sheet.values for cell in row if cell)
+    elif format == "docx":
+        word = docx.Document(io.BytesIO(data))
+        text = " ".join(part.text for part in [*word.paragraphs, *word.comments])
+    elif format == "html":
+        text = LexborHTMLParser(data).body.text()
+    else:
+        text = data.decode()
+    return " ".join(text.split())
+
+
+def csv_rows(data):
+    return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
+
+
+@pytest.mark.parametrize("format", READABLE)
+def test_carries_the_finding_its_reason_and_its_provenance(format):
+    report = make_report([(POLISH, "TER-24", 3)])
+    words = words_in(format, report, day=date(2030, 5, 6), review_status="Signed off by Ola")
+    rationale = report.clauses[0].findings[0].rationales[0].text
+    for expected in (
+        POLISH,
+        rationale,
+        "Clearly unfair",
+        "93/13",
+        "en-test",
+        "2030-05-06",
+        "Signed off by Ola",
+    ):
+        assert expected in words
+
+
+@pytest.mark.parametrize("format", READABLE)
+def test_a_failed_document_never_looks_clean(format):
+    words = words_in(format, Report.failed("a.pdf", "locked", "The PDF needs a password."))
+    assert "Not analysed" in words
+    assert "The PDF needs a password." in words
+    assert "No findings" not in words
+
+
+@pytest.mark.parametrize("format", READABLE)
+def test_a_partial_document_says_what_is_missing(format):
+    words = words_in(
+        format, make_report(["All is well."], status="partial", notices=["Page 2 was not read."])
+    )
+    assert "Incomplete" in words
+    assert "Page 2 was not read." in words
+
+
+@pytest.mark.parametrize("format", READABLE)
+def test_markup_and_control_characters_stay_harmless_text(format):
+    report = make_report(
+        [("We <b>may</b> &amp; <img src=x> \x1b[2J\x00\u202e end.", "TER-24", 3)], name="<i>\x07"
+    )
+    words = words_in(format, report)
+    assert "<b>may</b> &amp; <img src=x>" in words
+    assert not set(words) & set("\x1b\x00\x07\u202e")
+
+
+@pytest.mark.parametrize("format", READABLE)
+def test_a_rejected_finding_is_shown_as_rejected_and_not_counted(format):
+    report = make_report()
+    report.flagged[0].findings[0].verdict = Verdict("rejected", "ola@example.org", "2030-01-02")
+    words = words_in(format, report)
+    assert "Rejected by ola@example.org on 2030-01-02; Claudette had said clearly unfair" in words
+    assert "1 of 2 findings reviewed" in words
+    assert "Clearly unfair: " not in words
+    assert format == "csv" or "0 clearly unfair, 1 potentially unfair" in words
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+1+1", "-1+1", "@SUM(A1)", "\t=1+1", "{=1+1}"])
+def test_a_formula_stays_text_in_spreadsheets(text):
+    report = make_report([(text, "TER-24", 3)], name=text)
+    [row] = csv_rows(written("csv", report))
+    assert not any(cell.strip().startswith(tuple("=+-@")) for cell in row.values())
+    book = openpyxl.load_workbook(io.BytesIO(written("xlsx", report)))
+    assert all(cell.data_type != "f" for sheet in book for row in sheet for cell in row)
+    assert book["Findings"]["H2"].value == printable(text)
+
+
+def test_csv_has_a_row_for_each_finding_and_for_each_document_without_one():
+    reports = [
+        make_report(),
+        make_report(["Fine."], name="fine.txt"),
+        Report.failed("bad", "empty", "Empty."),
+    ]
+    rows = csv_rows(b"".join(export_batch("csv", zip(["a", "b", None], reports, strict=True))))
+    assert [(row["custom_id"], row["status"], row["category"], row["level"]) for row in rows] == [
+        ("a", "analyzed", "unilateral_termination", "3"),
+        ("a", "analyzed", "limitation_of_liability", "2"),
+        ("b", "analyzed", "", ""),
+        ("", "failed", "", ""),
+    ]
+
+
+def test_a_json_line_is_the_report_on_one_line():
+    report = make_report(["One\u2028two\x85three\nfour."])
+    [line] = written("jsonl", report).decode().splitlines()
+    assert Report.from_json(line) == report
+    assert json.loads(next(export_batch("jsonl", [('a"b', report)]))) == json.loads(line) | {
+        "custom_id": 'a"b'
+    }
+
+
+@pytest.mark.parametrize("format", ["text", "jsonl", "csv"])
+def test_a_report_is_written_before_the_next_is_asked_for(format):
+    reports = iter([make_report(), make_report()])
+    next(chunk for chunk in export(format, reports) if b"close your account" in chunk)
+    assert len(list(reports)) == 1
+
+
+def test_text_fits_the_width_and_is_coloured_only_on_request():
+    plain = written("text", make_report(), Report.failed("b", "empty", "Empty."), width=60).decode()
+    assert max(map(len, plain.splitlines())) <= 60
+    assert "\x1b" not in plain
+    assert "1 not analysed." in " ".join(plain.split())
+    assert b"\x1b[1;31mClearly" in written("text", make_report(), colour=True)
+
+
+def test_html_loads_nothing_and_its_links_lead_somewhere():
+    page = LexborHTMLParser(written("html", make_report(), make_report()))
+    assert not page.css("script, link, [src]")
+    ids = [node.id for node in page.css("[id]")]
+    assert len(ids) == len(set(ids))
+    assert {link.attributes["href"][1:] for link in page.css("a[href^='#']")} == set(ids)
+
+
+def test_word_comments_sit_on_their_clauses_in_the_whole_contract():
+    report = make_report()
+    word = docx.Document(io.BytesIO(written("docx", report)))
+    assert [p.text for p in word.paragraphs if p.text][-len(report.clauses) :] == [
+        c.text for c in report.clauses
+    ]
+    commented = [p.text for p in word.paragraphs if p._p.xpath("w:commentRangeStart")]
+    assert commented == [clause.text for clause in report.flagged]
+    titles = [comment.paragraphs[0].text for comment in word.comments]
+    assert titles == [
+        "1. Clearly unfair: Unilateral termination",
+        "2. Potentially unfair: Limitation of liability",
+    ]
+
+
+def test_a_clause_longer_than_a_page_fits_in_a_pdf():
+    assert "finally" in words_in("pdf", make_report([("We may " + "stop " * 3000 + "finally.", "TER-24", 3)]))
+
+
+@pytest.mark.parametrize("format", [name for name, format in FORMATS.items() if not format.one_document])
+def test_no_documents_make_a_file_without_findings(format):
+    assert b"Clearly unfair:" not in written(format)
+
+
+@pytest.mark.parametrize(("format", "count"), [("docx", 2), ("marked-pdf", 2), ("docx", 0), ("rtf", 1)])
+def test_a_wrong_call_is_refused_at_once(format, count):
+    with pytest.raises(ExportError, match=format):
+        export(format, [make_report()] * count)
+
+
+def test_streaming_formats_import_no_office_library():
+    program = (
+        "import sys; from claudette.analysis.exports import export;"
+        "[list(export(format, [])) for format in ('text', 'csv', 'jsonl')];"
+        "sys.exit(bool({'reportlab', 'docx', 'xlsxwriter', 'pypdf', 'jinja2', 'django'} & set(sys.modules)))"
+    )
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.text(), st.lists(st.tuples(st.integers(0, 40), st.integers(0, 40))))
+def test_highlighting_marks_exactly_the_spans_and_loses_nothing(text, spans):
+    letters = [(letter, marked) for run, marked in pieces(text, 5, spans) for letter in run]
+    expected = [any(start <= 5 + index < end for start, end in spans) for index in range(len(text))]
+    assert letters == list(zip(printable(text), expected, strict=True))
