@@ -81,6 +81,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "claudette.middleware.limit_upload",
 ]
 ROOT_URLCONF = "claudette.urls"
 WSGI_APPLICATION = "claudette.wsgi.application"
@@ -102,7 +103,10 @@ TEMPLATES = [
     }
 ]
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [PACKAGE / "static", ("fonts", str(files("fontpkg_lato") / "files"))]
+STATICFILES_DIRS = [
+    PACKAGE / "static",
+    *(("fonts", str(files(f"fontpkg_{font}") / "files")) for font in ("lato", "source_serif_4")),
+]
 WHITENOISE_USE_FINDERS = True  # so there is no collectstatic step
 DATA_UPLOAD_MAX_MEMORY_SIZE = 30_000_000
 DATA_UPLOAD_MAX_NUMBER_FILES = 10_000

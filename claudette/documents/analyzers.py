@@ -6,19 +6,18 @@ from uuid import uuid4
 
 from claudette import analysis
 from claudette.accounts.models import Workspace
+from claudette.analysis.rules import RuleSet
 from claudette.documents.configuration import Draft
 from claudette.documents.models import ModelFile
 from claudette.home import home
 
 
 def analyzer_for(workspace: Workspace, draft: Draft, cache: Any = None) -> "analysis.Analyzer":
-    from claudette.analysis.rules import parse_rules
-
     files = ModelFile.objects.filter(workspace=workspace).defer("data")
     return analysis.Analyzer(
         rationales=draft.rationales,
         without=draft.without,
-        rules=parse_rules(draft.rules) if draft.rules.strip() else None,
+        rules=RuleSet.parse(draft.rules, draft.rationales) if draft.rules.strip() else None,
         high_recall=draft.high_recall,
         models=[model_path(files.get(pk=pk)) for pk in draft.model_files],
         cache=cache,

@@ -20,7 +20,7 @@ def delete_documents(workspace: Workspace, documents: QuerySet[Document], by: Us
     for first in range(0, len(ids), CHUNK):
         with transaction.atomic():
             chunk = Document.objects.filter(pk__in=ids[first : first + CHUNK])
-            # Locked in the order in which a worker stores a report, so that it is either before us or refused.
+            # Locked first, as a worker does, so that its report is either stored before this or refused.
             runs = (
                 Analysis.objects.filter(document__in=chunk)
                 .select_for_update()

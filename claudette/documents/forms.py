@@ -1,0 +1,55 @@
+from collections.abc import Iterator
+from importlib.resources import files
+from textwrap import shorten
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+from django.core.validators import URLValidator
+from django.utils.translation import gettext_lazy as _
+
+from claudette.analysis.report import Failure
+from claudette.documents.submitting import Submission
+from claudette.reading.document import LimitError
+from claudette.reading.limits import MAX_BYTES, MEGABYTE
+
+SAMPLE_NAME = "Plumwhistle Terms of Service (sample).md"
+
+
+class UploadForm(forms.Form):
+    """Files, pasted text, an address and the sample. Whatever is filled in is analysed."""
+
+    text = forms.CharField(required=False, strip=False)
+    url = forms.URLField(
+        required=False, max_length=2000, assume_scheme="https", validators=[URLValidator(["http", "https"])]
+    )
+    sample = forms.BooleanField(required=False)
+
+    def clean(self) -> dict[str, Any]:
+        if not self.errors and not self.count():
+            raise forms.ValidationError(_("Choose a file, paste some text or give a web address."))
+        return self.cleaned_data
+
+    def count(self) -> int:
+        return len(self.files.getlist("files")) + len(self._typed())
+
+    def submissions(self) -> Iterator[Submission]:
+        yield from map(_from_file, self.files.getlist("files"))
+        yield from self._typed()
+
+    def _typed(self) -> list[Submission]:
+        text, url = self.cleaned_data["text"], self.cleaned_data["url"]
+        typed = [Submission(url, url=url)] if url else []
+        if text.strip():
+            first_line = text.strip()[:200].splitlines()[0].strip("# ")
+            typed.append(Submission(shorten(first_line, 70, placeholder="…"), text.encode()))
+        if self.cleaned_data["sample"]:
+            typed.append(Submission(SAMPLE_NAME, (files(__package__) / "sample.md").read_bytes()))
+        return typed
+
+
+def _from_file(file: UploadedFile) -> Submission:
+    if (file.size or 0) > MAX_BYTES:
+        refusal = LimitError(MAX_BYTES // MEGABYTE, "MB")
+        return Submission(file.name or "", failure=Failure(refusal.code, refusal.message))
+    return Submission(file.name or "", file.read())

@@ -1,0 +1,54 @@
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from functools import wraps
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.http import Http404
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from claudette.accounts.access import MemberRequest, View, enter_workspace, requires, scoped
+from claudette.accounts.models import Role
+from claudette.documents.models import Document
+
+
+def for_document(role: Role, by_link: bool = False) -> Callable[[View], View]:
+    """Turns a view's `pk` into its document, for members with this role.
+
+    With `by_link`, whoever has the address of an anonymous upload is let in too.
+    """
+
+    def decorate(view: View) -> View:
+        @requires(role)
+        @wraps(view)
+        def for_members(request: MemberRequest, pk: UUID, **kwargs: Any) -> HttpResponseBase:
+            return view(request, get_object_or_404(scoped(request.workspace, Document), pk=pk), **kwargs)
+
+        @wraps(for_members)
+        def guarded(request: MemberRequest, pk: UUID, **kwargs: Any) -> HttpResponseBase:
+            document = Document.objects.filter(pk=pk).select_related("workspace").first()
+            if document and not document.workspace.anonymous:
+                enter_workspace(request, document.workspace_id)  # a colleague's link may lead to another
+            elif by_link and settings.ANONYMOUS_UPLOADS:
+                if document is None or link_expiry(document) <= timezone.now():
+                    raise Http404
+                return view(request, document, **kwargs)
+            return for_members(request, pk, **kwargs)
+
+        return guarded
+
+    return decorate
+
+
+def link_expiry(document: Document) -> datetime:
+    return document.created_at + timedelta(hours=settings.ANONYMOUS_HOURS)
+
+
+def may_delete(request: MemberRequest, document: Document) -> bool:
+    if document.workspace.anonymous:
+        return True
+    own = document.created_by_id == request.user.pk
+    return request.role >= (Role.ANNOTATOR if own else Role.EXPERT)

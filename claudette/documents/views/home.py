@@ -1,0 +1,87 @@
+"""The front page: hand in a contract, and find the ones handed in before."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from claudette.accounts import throttle
+from claudette.accounts.access import MemberRequest, check_role, public, requires, scoped, search_words
+from claudette.accounts.audit import record
+from claudette.accounts.models import Role
+from claudette.accounts.workspaces import anonymous_workspace
+from claudette.documents.forms import UploadForm
+from claudette.documents.models import Document
+from claudette.documents.progress import worker_problem
+from claudette.documents.submitting import submit
+from claudette.documents.views.guard import may_delete
+from claudette.leases.models import Priority
+from claudette.reading import SUFFIXES
+from claudette.reading.limits import MAX_BYTES, MEGABYTE
+
+PAGE_SIZE = 25
+MOST_INTERACTIVE = 3  # more at once are a batch, and let other people's uploads pass
+
+
+@public
+def home(request: HttpRequest) -> HttpResponseBase:
+    if settings.ANONYMOUS_UPLOADS and not request.user.is_authenticated:
+        return _for_visitors(request)
+    return _for_members(request)
+
+
+@requires(Role.VIEWER)
+def _for_members(request: MemberRequest) -> HttpResponse:
+    form = _form(request)
+    if form.is_bound:
+        check_role(request, Role.ANNOTATOR)
+        if request.POST.get("workspace", str(request.workspace.pk)) != str(request.workspace.pk):
+            form.add_error(None, _("You changed workspace in another tab. Check that this is the right one."))
+    if not form.is_valid():
+        return _page(request, form, **_library(request))
+    priority = Priority.INTERACTIVE if form.count() <= MOST_INTERACTIVE else Priority.BULK
+    first, *others = submit(request.workspace, form.submissions(), priority=priority, user=request.user)
+    record(request.workspace, request.user, "document.added", first.document_id, count=form.count())
+    if not others:
+        return redirect(first.document)
+    messages.success(request, _("Documents added: %(count)d.") % {"count": form.count()})
+    return redirect("documents:home")
+
+
+def _for_visitors(request: HttpRequest) -> HttpResponse:
+    form = _form(request)
+    # Fetching is for members, or anybody could make this server call other sites.
+    if form.is_valid() and (form.count() > 1 or form.cleaned_data["url"]):
+        form.add_error(None, _("Without an account, give one file or one text at a time."))
+    if not form.is_valid():
+        return _page(request, form, anonymous_hours=settings.ANONYMOUS_HOURS)
+    key = f"anonymous:{throttle.client_address(request)}"
+    if wait := throttle.spend(key, settings.ANONYMOUS_UPLOADS_PER_HOUR, 3600):
+        return throttle.too_many(request, wait)
+    return redirect(submit(anonymous_workspace(), form.submissions())[0].document)
+
+
+def _form(request: HttpRequest) -> UploadForm:
+    return UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
+
+
+def _library(request: MemberRequest) -> dict[str, object]:
+    documents = scoped(request.workspace, Document).select_related("workspace").order_by("-created_at", "-id")
+    for word in search_words(request):
+        documents = documents.filter(name__icontains=word)
+    page = Paginator(documents, PAGE_SIZE).get_page(request.GET.get("page"))
+    waiting = any(document.status == Document.Status.PENDING for document in page)
+    return {
+        "page": page,
+        "rows": [(document, may_delete(request, document)) for document in page],
+        "waiting": waiting,
+        "problem": worker_problem() if waiting else "",
+    }
+
+
+def _page(request: HttpRequest, form: UploadForm, **more: object) -> HttpResponse:
+    context = {"form": form, "suffixes": ",".join(sorted(SUFFIXES)), "megabytes": MAX_BYTES // MEGABYTE}
+    return render(request, "documents/home.html", context | more, status=400 if form.errors else 200)
