@@ -1,0 +1,103 @@
+from typing import Any
+
+from django import forms
+from django.core.validators import URLValidator
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from claudette.accounts.access import scoped
+from claudette.accounts.models import Workspace
+from claudette.portfolio.models import Service
+from claudette.portfolio.search import Query
+from claudette.reading import limits
+
+
+class ServiceForm(forms.ModelForm):
+    url = forms.URLField(
+        label=_("Address of the terms"),
+        required=False,
+        max_length=2000,
+        assume_scheme="https",
+        validators=[URLValidator(["http", "https"])],
+    )
+    check_every_days = forms.TypedChoiceField(
+        label=_("Check for changes"),
+        choices=[("", _("Only when I ask")), *Service.INTERVALS],
+        coerce=int,
+        empty_value=None,
+        required=False,
+    )
+
+    class Meta:
+        model = Service
+        fields = ["name", "url", "check_every_days"]
+
+    def __init__(self, *args: Any, workspace: Workspace, **kwargs: Any) -> None:
+        super().__init__(*args, label_suffix="", **kwargs)
+        self.instance.workspace = workspace
+
+    def clean_name(self) -> str:
+        name = " ".join(self.cleaned_data["name"].split())
+        if scoped(self.instance.workspace, Service).filter(name__iexact=name).exclude(pk=self.instance.pk):
+            raise forms.ValidationError(_("There is already a service with this name."))
+        return name
+
+    def clean(self) -> None:
+        super().clean()
+        if self.cleaned_data.get("check_every_days") and self.cleaned_data.get("url") == "":
+            self.add_error("url", _("Checks need the address of the terms."))
+
+
+class DatedForm(forms.Form):
+    date = forms.DateField(
+        label=_("Date of these terms"),
+        initial=timezone.localdate,
+        input_formats=["%Y-%m-%d"],
+        widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, label_suffix="", **kwargs)
+
+
+class UploadForm(DatedForm):
+    file = forms.FileField(label=_("File"))
+    field_order = ["file", "date"]
+
+    def clean_file(self) -> Any:
+        if self.cleaned_data["file"].size > limits.MAX_BYTES:
+            raise forms.ValidationError(
+                _("A file may have up to %d MB.") % (limits.MAX_BYTES // limits.MEGABYTE)
+            )
+        return self.cleaned_data["file"]
+
+
+class FilingForm(DatedForm):
+    service = forms.CharField(
+        label=_("Service"),
+        max_length=200,
+        help_text=_("Choose one, or type a new name."),
+        widget=forms.TextInput({"list": "services", "autocomplete": "off", "autofocus": True}),
+    )
+    field_order = ["service", "date"]
+
+
+class SearchForm(forms.Form):
+    q = forms.CharField(required=False, max_length=200)
+    category = forms.CharField(required=False)
+    rationale = forms.CharField(required=False)
+    level = forms.IntegerField(required=False, min_value=2, max_value=3)
+    document = forms.UUIDField(required=False)
+    earlier = forms.BooleanField(required=False)
+    before = forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
+
+    def query(self) -> Query:
+        data = self.cleaned_data
+        return Query(
+            data["q"],
+            data["category"],
+            data["rationale"],
+            data["level"] or 0,
+            data["document"],
+            data["earlier"],
+        )

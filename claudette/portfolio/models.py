@@ -1,0 +1,115 @@
+from datetime import timedelta
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from claudette.accounts.models import Workspace
+from claudette.documents.models import Document
+from claudette.leases.models import LeasedJob
+
+
+class Service(models.Model):
+    """Something with terms that change over time. With an address and an interval it is watched."""
+
+    INTERVALS = [(1, _("Every day")), (7, _("Every week")), (30, _("Every 30 days"))]
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="services", db_index=False)
+    name = models.CharField(_("name"), max_length=200)
+    url = models.URLField(_("address of the terms"), max_length=2000, blank=True)
+    check_every_days = models.PositiveSmallIntegerField(
+        _("check for changes"), choices=INTERVALS, null=True, blank=True
+    )
+    followers = models.ManyToManyField(User, related_name="+")  # who gets e-mail
+    created_at = models.DateTimeField(default=timezone.now)
+    checked_at = models.DateTimeField(null=True)  # when a check was last queued
+    check_error = models.TextField(blank=True)  # why the last check failed, if it did
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["workspace", "name"], name="service_once")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("portfolio:service", args=[self.pk])
+
+
+class Version(models.Model):
+    """A document as a service's terms on a date. Neither changes once it is filed."""
+
+    service = models.ForeignKey(Service, models.CASCADE, related_name="versions")
+    document = models.OneToOneField(Document, models.CASCADE, related_name="version")
+    date = models.DateField()
+    fetched = models.BooleanField(default=False)  # by a check, so followers are told of it
+    announced = models.BooleanField(default=False)
+    summary = models.JSONField(default=dict)  # of the comparison with the version before
+
+    class Meta:
+        ordering = ["date", "pk"]
+
+    def __str__(self) -> str:
+        return f"{self.service}, {self.date}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise TypeError("A version is immutable: remove it and file the document again.")
+        super().save(*args, **kwargs)
+
+
+class Rereading(models.Model):
+    """A version read and judged afresh, so that it can be compared with the others on the same footing."""
+
+    version = models.OneToOneField(Version, models.CASCADE, primary_key=True, related_name="rereading")
+    footing = models.CharField(max_length=200)  # the release and the configuration that made it
+    packed = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"rereading of version {self.pk}"
+
+
+class Check(LeasedJob):
+    """Fetches a service's terms, and files them if their wording has changed."""
+
+    handler = "claudette.portfolio.watching.check"
+
+    class Outcome(models.TextChoices):
+        UNCHANGED = "unchanged", _("No change")
+        NEW_VERSION = "new_version", _("New version")
+        FAILED = "failed", _("Failed")
+
+    service = models.ForeignKey(Service, models.CASCADE, related_name="checks")
+    outcome = models.CharField(max_length=12, choices=Outcome, blank=True)
+
+    def gave_up(self) -> None:
+        from claudette.portfolio.alerts import announce_failure
+
+        Check.objects.filter(pk=self.pk).update(outcome=Check.Outcome.FAILED)
+        announce_failure(self.service, "check_failed", self.error)
+
+
+class Refresh(LeasedJob):
+    """Brings a service's versions to one footing, compares them, and announces what changed."""
+
+    queue = "analysis"
+    handler = "claudette.portfolio.refreshing.refresh"
+    time_limit = 900
+
+    service = models.ForeignKey(Service, models.CASCADE, related_name="refreshes")
+
+
+class Mail(LeasedJob):
+    """A message to one follower. It holds no contract text, so it may outlive a document."""
+
+    handler = "claudette.portfolio.alerts.send"
+    max_attempts = 6
+
+    recipient = models.ForeignKey(User, models.CASCADE, related_name="+")
+    subject = models.TextField()
+    body = models.TextField()
+
+    def retry_delay(self) -> timedelta:
+        return timedelta(minutes=4 ** (self.attempts - 1))

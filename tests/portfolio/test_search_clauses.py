@@ -1,0 +1,72 @@
+from datetime import date
+
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+
+from claudette.portfolio import search
+from claudette.portfolio.models import Service
+from claudette.portfolio.versions import add_version
+from tests.support.factories import make_document, make_report
+
+CLOSE = "We may terminate and/or suspend your account."
+NOT_LIABLE = "We are not liable for third-party data; see example.com."
+POLISH = "Żadne opłaty nie podlegają zwrotowi po 30 dniach."
+NOTICE = "Your account’s termination is not notified to <b>you</b>."
+
+
+@pytest.fixture(params=["recent", "indexed"])
+def clauses(request, workspace, monkeypatch):
+    if request.param == "indexed":
+        monkeypatch.setattr(search, "_RECENT", 0)
+    return make_document(
+        workspace, make_report([(CLOSE, "TER-24", 3), (NOT_LIABLE, "LTD-1", 2), POLISH, NOTICE])
+    )
+
+
+def found(client, **parameters):
+    response = client.get("/portfolio/search/", parameters)
+    assert response.status_code == 200
+    return [hit.text() for hit in LexborHTMLParser(response.content).css(".hit blockquote")]
+
+
+def test_finds_by_words_category_and_rationale(viewer, clauses):
+    for parameters, expected in [
+        ({"q": "TERMINAT account"}, [NOTICE, CLOSE]),
+        ({"q": '"is not"'}, [NOTICE]),
+        ({"q": "“not is”"}, []),
+        ({"q": "or"}, [CLOSE]),
+        ({"q": "you"}, [NOTICE]),
+        ({"q": "third-party example"}, [NOT_LIABLE]),
+        ({"q": "account's"}, [NOTICE]),
+        ({"q": "żadne 30"}, [POLISH]),
+        ({"q": "3"}, []),
+        ({"q": "account", "category": "unilateral_termination"}, [CLOSE]),
+        ({"rationale": "LTD-1"}, [NOT_LIABLE]),
+        ({"level": 3}, [CLOSE]),
+        ({"q": "liable & ( | :* ' \\"}, [NOT_LIABLE]),
+    ]:
+        assert found(viewer, **parameters) == expected, parameters
+
+
+def test_a_stranger_finds_nothing(stranger, clauses):
+    assert found(stranger, q="account") == found(stranger, document=clauses.pk) == []
+
+
+@pytest.mark.parametrize("parameters", [{"q": "a\0"}, {"document": "x"}, {"level": 9}, {"before": "9" * 30}])
+def test_bad_input_gets_a_message(viewer, parameters):
+    assert b"notice error" in viewer.get("/portfolio/search/", parameters).content
+
+
+def test_earlier_versions_are_searched_on_request(viewer, workspace, clauses):
+    service = Service.objects.create(workspace=workspace, name="Acme")
+    add_version(service, clauses, date(2020, 1, 1))
+    add_version(service, make_document(workspace, make_report(["Be kind."])))
+    assert found(viewer, q="liable") == []
+    assert found(viewer, q="liable", earlier="on") == [NOT_LIABLE]
+
+
+def test_pages_hold_every_hit_once(viewer, workspace):
+    written = [f"Fee number {number} is due." for number in range(search.PAGE + 5)]
+    make_document(workspace, make_report(written))
+    before = viewer.get("/portfolio/search/", {"q": "fee"}).context["older"]
+    assert found(viewer, q="fee") + found(viewer, q="fee", before=before) == written[::-1]
