@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import groupby
 
-from claudette.analysis import savings
 from claudette.analysis.report import Clause, Report
+from claudette.analysis.savings import Saving, wording_of
 from claudette.reading.document import Span
 
 MAX_LINKS = 3
@@ -40,14 +40,14 @@ class Qualifiers:
     def __init__(self, report: Report) -> None:
         self._report, self._clauses = report, report.clauses
         self._starts = [clause.start for clause in self._clauses]
-        self._savings: dict[int, savings.Saving] = {}
+        self._savings: dict[int, Saving] = {}
         self._everywhere: dict[str, list[int]] = defaultdict(list)
         self._by_section: dict[str, list[int]] = defaultdict(list)
-        for position in sorted(
-            {bisect_right(self._starts, at) - 1 for at in savings.cue_offsets(report.text)} - {-1}
-        ):
+        languages = {clause.language for clause in self._clauses}
+        cues = (at for language in languages for at in wording_of(language).cue_offsets(report.text))
+        for position in sorted({bisect_right(self._starts, at) - 1 for at in cues} - {-1}):
             clause = self._clauses[position]
-            if not clause.heading and (saving := savings.read_saving(clause.text)):
+            if not clause.heading and (saving := wording_of(clause.language).saving(self._text_at(position))):
                 self._savings[position] = saving
                 for number in saving.sections:
                     self._by_section[number].append(position)
@@ -55,7 +55,7 @@ class Qualifiers:
                     self._everywhere[category].append(position)
 
     def spans(self, position: int, category: str) -> list[Span]:
-        return [(self._clauses[i].start, self._clauses[i].end) for i in self.of(position, category)]
+        return [self._span_at(other) for other in self.of(position, category)]
 
     def of(self, position: int, category: str) -> tuple[int, ...]:
         """The clauses that would qualify a finding of this category here, in reading order."""
@@ -71,6 +71,21 @@ class Qualifiers:
                 everywhere[max(0, at - MAX_LINKS) : at + MAX_LINKS], key=lambda i: abs(i - position)
             )
         return tuple(sorted([i for i in dict.fromkeys(found) if i != position][:MAX_LINKS]))
+
+    def _span_at(self, position: int) -> Span:
+        """A heading comes with its first clause, and a clause that opens a list with the items."""
+        first = self._clauses[position]
+        end = first.end
+        for count, clause in enumerate(self._clauses[position + 1 : position + 1 + REACH]):
+            if not (first.heading and count == 0) and not (
+                clause.lead_in and first.start < clause.lead_in[1] <= first.end
+            ):
+                break
+            end = clause.end
+        return first.start, end
+
+    def _text_at(self, position: int) -> str:
+        return self._report.text[slice(*self._span_at(position))].replace("\n", " ")
 
     def _nearby(self, position: int, category: str) -> list[int]:
         found = []
@@ -90,7 +105,8 @@ class Qualifiers:
 
     def _referred_to(self, position: int) -> list[int]:
         """The sections that the clause makes itself subject to."""
-        numbers = savings.sections_deferred_to(self._clauses[position].text)
+        clause = self._clauses[position]
+        numbers = wording_of(clause.language).sections_deferred_to(clause.text)
         own = self._numbers_over(position) if numbers else []
         return [
             self._openings[number] for number in numbers if number in self._openings and number not in own
@@ -98,7 +114,7 @@ class Qualifiers:
 
     def _naming(self, position: int, category: str) -> list[int]:
         """The clauses that make an exception to this one's section by its number."""
-        numbers = self._numbers_over(position) if self._by_section else []
+        numbers = [n for n in self._numbers_over(position) if n in self._openings] if self._by_section else []
         naming = [other for number in numbers for other in self._by_section.get(number, ())[:MAX_LINKS]]
         return [i for i in naming if category in self._savings[i].topics or not self._savings[i].topics]
 
@@ -110,7 +126,7 @@ class Qualifiers:
 
     @cached_property
     def _numbered(self) -> tuple[list[int], list[str]]:
-        """Where each numbered heading or paragraph starts, and its number. A bare "1." in running text is a list item."""
+        """Where each numbered part starts, and its number. A bare "1." outside a heading is a list item."""
         text, positions, numbers = self._report.text, [], []
         for position, clause in enumerate(self._clauses):
             previous_end = self._clauses[position - 1].end if position else 0

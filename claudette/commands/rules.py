@@ -6,6 +6,8 @@ import click
 
 from rationales import PackError, Rationale, builtin_rationales, parse_pack
 from rationales.rules import RuleError, check, shipped_rules
+from rationales.rules.drafting import closest_examples, draft_rules
+from rationales.rules.endpoint import Endpoint, EndpointError
 from rationales.rules.notation import formula_of
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -47,6 +49,25 @@ def check_file(file: Path, packs: tuple[Path, ...]) -> None:
     )
     if checked.errors:
         raise SystemExit(2)
+
+
+@command.command()
+@click.argument("wording")
+@_PACKS
+def draft(wording: str, packs: tuple[Path, ...]) -> None:
+    """Suggest rules that say what WORDING says. Read them before you use one."""
+    suggested = []
+    if endpoint := Endpoint.from_environment():
+        try:
+            suggested = draft_rules(wording, _memory(packs), endpoint.complete)
+        except EndpointError as error:
+            click.echo(error, err=True)
+    for rule in suggested:
+        click.echo(f"{rule.text}\n# {formula_of(rule)}")
+    if not suggested:
+        why = "No draft passed the checker" if endpoint else "CLAUDETTE_RULES_ENDPOINT is not set"
+        click.echo(f"{why}, so here are the closest examples to adapt.", err=True)
+        click.echo("\n".join(example.rule for example in closest_examples(wording)))
 
 
 @command.command()

@@ -110,7 +110,7 @@ class _Sentence:
         else:
             categories = required or self.known.categories
             if required is None and FAIR not in allowed:
-                fix = 'Add one to the condition ("is arbitration and ...") or the end ("clearly unfair arbitration").'
+                fix = 'Name one: "is arbitration and ...", or "... then it is clearly unfair arbitration".'
                 raise RuleError(self.line, "The rule does not say which category it is about.", fix)
         if not category or required == categories:
             allowed |= {FAIR}  # it speaks only of findings that are there
@@ -243,7 +243,7 @@ def _subject_of(term: Any) -> str | None:
 
 
 def _required_categories(formula: Formula) -> tuple[str, ...] | None:
-    """The categories of which the clause must have one. Empty: it must have some finding. None: it need not."""
+    """The categories of which the clause must have one: empty for any, None if it need have none."""
     match formula:
         case Is(categories, levels) if levels <= UNFAIR:
             return categories

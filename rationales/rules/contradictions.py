@@ -76,7 +76,9 @@ def _contradiction(first: Rule, second: Rule, always: bool) -> RuleError:
     names = {(): "not unfair", (POTENTIALLY,): "potentially unfair", (CLEARLY,): "clearly unfair"}
     one, other = (names.get(tuple(rule.allowed & UNFAIR), "unfair") for rule in (first, second))
     where = "" if always else " on any clause that fits both"
-    cause = f"This rule contradicts the rule on line {first.line}{where}: a finding cannot be both {one} and {other}."
+    cause = (
+        f"This rule contradicts the rule on line {first.line}{where}: it says {other}, and that one {one}."
+    )
     fix = 'Add "unless ..." to one so that they cannot meet, or make one "probably".'
     softened = _CONCLUSION.sub(lambda m: f"{m[1]} probably{' not' * bool(m[2])}", second.text)
     return RuleError(second.line, cause, fix, softened if softened != second.text else None)

@@ -23,7 +23,7 @@ class TextFacts:
         return self.can_be(True, formula, among)
 
     def can_be(self, truth: bool, formula: Formula, among: set[int]) -> set[int]:
-        """Those for which the formula can have this truth value. Each test sees only what earlier ones left."""
+        """Those for which the formula can have this truth value. Each test narrows the next."""
         if not among:
             return set()
         match formula:

@@ -30,7 +30,7 @@ class RuleError(ValueError):
 class Is:
     """The clause has a finding of one of these categories, at one of these levels.
 
-    With no categories it speaks of the finding that the rule decides. These are the only atoms that rules change.
+    With no categories it speaks of the finding that the rule decides. Rules change no other atom.
     """
 
     categories: tuple[str, ...] = ()

@@ -66,9 +66,7 @@ def explain_syntax(parser: Any, error: Any, text: str, line: int, categories: Se
     if "PHRASE" in expected:
         return replacing(found, f'"{found}"', "A phrase needs quotation marks.")
     wordings = [words for name in sorted(expected) for words in KEYWORDS.get(name, ())]
-    if "CATEGORY" in expected:
-        wordings += categories
-    if slip := _misspelling(rest, wordings):
+    if slip := _misspelling(rest, [*wordings, *(categories if "CATEGORY" in expected else ())]):
         kind = "category" if slip[1] in categories else "expression"
         return replacing(*slip, f'There is no {kind} "{slip[0]}".')
     if "CATEGORY" in expected:

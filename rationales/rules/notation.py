@@ -61,13 +61,11 @@ def _write(formula: Formula, clause: str, category: str, nested: bool = False) -
         case Mentions(phrase, part):
             return f'Mentions({clause if part == "text" else f"{part}({clause})"}, "{phrase}")'
         case Like(phrase, similarity, part):
-            return f'Likeness({clause if part == "text" else f"{part}({clause})"}, "{phrase}") ≥ {similarity}'
+            return f'Like({clause if part == "text" else f"{part}({clause})"}, "{phrase}", {similarity})'
         case Cites(rationale):
             return f"Matches({clause}, {rationale})"
         case Acts(party):
             return f"Acts({party}, {clause})"
-        case Not(Like() as like):
-            return _write(like, clause, category).replace(") ≥ ", ") < ")
         case Not(operand):
             return f"¬{_write(operand, clause, category, nested=True)}"
         case Some(relation, operand):

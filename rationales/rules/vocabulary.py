@@ -85,18 +85,15 @@ PHRASE = r"""["“„”][^"“”]*["“”]|«[^»]*»|(?<!\w)['‘](?:[^'’]
 
 def plain(words: str) -> str:
     """The spelling under which the tables above, and the categories, are looked up."""
-    words = " ".join(re.split(r"[\s_-]+", words.lower())).replace("lead in", "lead-in")
+    words = " ".join(re.split(r"[\s_-]+", words.lower())).strip().replace("lead in", "lead-in")
     return re.sub(r"\b(sentence|term)\b", "clause", words)
 
 
 def _any_of(wordings: tuple[str, ...]) -> str:
-    patterns = (
-        re.sub(r"[ -]", r"[\\s_-]+", wording)
-        .replace("clause", "(?:clause|sentence|term)")
-        .replace("'", "['’]")
-        for wording in sorted(wordings, key=len, reverse=True)
-    )
-    return rf"(?:{'|'.join(patterns)})(?![\w-])"
+    pattern = "|".join(sorted(wordings, key=len, reverse=True))
+    pattern = re.sub(r"\bclause\b", "(?:clause|sentence|term)", pattern).replace("'", "['’]")
+    pattern = re.sub("[ -]", "[ _-]+", pattern)
+    return rf"(?a:{pattern})_*(?![\w-])"  # ASCII only, or "İ" would pass for "i"
 
 
 @lru_cache(maxsize=8)

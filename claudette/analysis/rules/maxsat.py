@@ -7,7 +7,7 @@ _PRECISION = 1000  # the solver wants whole numbers
 
 
 def best_assignment(hard: Sequence[list[int]], votes: Sequence[tuple[int, float]]) -> set[int]:
-    """The true literals of an assignment that meets every hard clause and wins the greatest weight of votes."""
+    """The true literals of an assignment that meets every hard clause and wins the most weight."""
     lean: dict[int, int] = defaultdict(int)
     for literal, weight in votes:
         lean[abs(literal)] += round(weight * _PRECISION) * (1 if literal > 0 else -1)

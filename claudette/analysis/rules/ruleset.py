@@ -16,7 +16,7 @@ from claudette.reading import ReadError, decode
 from rationales import Rationale, builtin_rationales
 from rationales.rules import Rule, RuleError, parse_rules
 from rationales.rules.compiler import MAX_CHARACTERS
-from rationales.rules.formulas import FAIR, And, Formula, Like, Mentions, Or, walk
+from rationales.rules.formulas import FAIR, And, Formula, Mentions, Or
 from rationales.rules.phrases import phrase_for
 
 
@@ -38,7 +38,7 @@ class RuleSet:
 
     @classmethod
     def parse(cls, text: str, rationales: Sequence[Rationale] = ()) -> "RuleSet":
-        """Rules may name the built-in rationales, these ones, and the categories of both. Raises `RuleError`."""
+        """Rules may name these rationales, the built-in ones, and their categories. Raises `RuleError`."""
         return cls(parse_rules(text, (*builtin_rationales(), *rationales)))
 
     def __len__(self) -> int:
@@ -49,17 +49,11 @@ class RuleSet:
         """The same for the same rules, whatever the comments and spacing around them."""
         return _digest("\n".join(rule.text for rule in self.rules))
 
-    @property
-    def needs_encoder(self) -> bool:
-        return any(isinstance(part, Like) for rule in self.rules for part in walk(rule.condition))
-
     def apply(self, report: Report, embed: Embed) -> None:
         """Changes the findings in place. `embed` is called only for rules that test likeness."""
         undo_rules(report)
         facts = DocumentFacts(report, embed, self._phrase_vectors)
-        before = {
-            (i, f.category): f.level for i, clause in enumerate(report.clauses) for f in clause.findings
-        }
+        before = levels_in(report)
         after, reach = resolve(self._cases, facts, before)
         states = Possible.exactly(before), Possible.exactly(after)
         matched: dict[Slot, list[Rule]] = defaultdict(list)
@@ -76,6 +70,10 @@ class RuleSet:
                 rules = rules + bearing[slot]
             if rules:
                 _record(facts, slot, old, new, rules)
+
+
+def levels_in(report: Report) -> dict[Slot, int]:
+    return {(i, f.category): f.level for i, clause in enumerate(report.clauses) for f in clause.findings}
 
 
 def undo_rules(report: Report) -> None:

@@ -7,7 +7,7 @@ BY_CODE = {category.code: category.id for category in CATEGORIES.values()}
 
 
 def _report_of(*lines):
-    """Each line is a text, or a text and findings such as ("LTD", 2, 0.9). Scores under 0.4 are near misses."""
+    """Each line is a text, or a text and findings such as ("LTD", 2, 0.9). Under 0.4 is a near miss."""
     report, section = Report("terms.txt", "analyzed"), None
     for line in lines:
         text, *findings = (line,) if isinstance(line, str) else line

@@ -127,8 +127,8 @@ def test_conditions_on_the_surroundings(report_of, condition, raised):
 
 
 def test_a_finding_can_spread_through_a_whole_list(report_of):
-    report = report_of(("First.", LTD), *["or this;"] * 30, "The end.", "or this;")
-    rule = 'If the previous clause is limitation of liability and it mentions "or" then it is limitation of liability.'
+    report = report_of(("First.", ("A", 2, 0.7)), *["or this;"] * 30, "The end.", "or this;")
+    rule = 'If the previous clause is arbitration and it mentions "or" then it is arbitration.'
     assert apply(report, rule) == [[2]] * 31 + [[], []]
 
 

@@ -48,12 +48,13 @@ findings = st.tuples(st.sampled_from(list(NAMES)), st.sampled_from([2, 3]), st.f
 lines = st.tuples(st.lists(st.sampled_from(WORDS), min_size=1), st.lists(findings, unique_by=lambda f: f[0]))
 
 
+def deny(words):
+    return words.replace("is ", "is not ", 1).replace("mentions", "does not mention")
+
+
 def sentence(rule):
     parts, (connective, _), strength, (verdict, _), category = rule
-    said = [
-        f"{subject} {words.replace('is ', 'is not ', 1).replace('mentions', 'does not mention') if negated else words}"
-        for (subject, _), (words, _), negated in parts
-    ]
+    said = [f"{subject} {deny(words) if negated else words}" for (subject, _), (words, _), negated in parts]
     return f"If {f' {connective} '.join(said)} then it is {strength} {verdict} {category}."
 
 

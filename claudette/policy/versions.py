@@ -1,0 +1,63 @@
+"""Saving a workspace's rules, and which of them are in force."""
+
+from difflib import unified_diff
+from functools import lru_cache
+
+from django.contrib.auth.models import User
+from django.db import IntegrityError, transaction
+
+from claudette.accounts import audit
+from claudette.accounts.access import scoped
+from claudette.accounts.models import Workspace
+from claudette.documents.configuration import Draft
+from claudette.policy.models import RulesVersion
+from rationales import Rationale, builtin_rationales
+from rationales.rules import Checked, check
+
+
+class StaleEditError(Exception):
+    """Somebody else saved while this edit was open."""
+
+
+def latest_version(workspace: Workspace) -> RulesVersion:
+    """The version in force, or an empty version 0."""
+    return scoped(workspace, RulesVersion).first() or RulesVersion(workspace=workspace, number=0)
+
+
+def nameable(draft: Draft) -> tuple[Rationale, ...]:
+    """The rationales that rules may name. A switched-off built-in is one, and simply never matches."""
+    return (*builtin_rationales(), *draft.rationales)
+
+
+@lru_cache(maxsize=64)
+def checked(text: str, rationales: tuple[Rationale, ...]) -> Checked:
+    return check(text, rationales)
+
+
+def usable_rules(text: str, draft: Draft) -> str:
+    """Leaves out the rules whose rationale or category has since been retired, so that analyses go on."""
+    result = checked(text, nameable(draft))
+    faulty = {error.line for error in result.errors}
+    return "\n".join(rule.text for rule in result.rules if rule.line not in faulty)
+
+
+def save_version(workspace: Workspace, text: str, based_on: int, note: str, user: User) -> RulesVersion:
+    """Saves checked rules as the next version."""
+    if latest_version(workspace).number != based_on:
+        raise StaleEditError
+    try:
+        with transaction.atomic():
+            version = RulesVersion.objects.create(
+                workspace=workspace, number=based_on + 1, text=text, note=note, author=str(user)[:200]
+            )
+            audit.record(workspace, user, "rules.saved", version.number)
+    except IntegrityError:  # two saves passed the test above at the same moment
+        raise StaleEditError from None
+    return version
+
+
+def differences(old: str, new: str) -> list[tuple[str, str]]:
+    """The lines that were "added" and "removed"."""
+    lines = list(unified_diff(old.splitlines(), new.splitlines(), n=0))[2:]
+    kinds = {"+": "added", "-": "removed"}
+    return [(kinds[line[0]], line[1:]) for line in lines if line[0] in kinds and line[1:].strip()]
