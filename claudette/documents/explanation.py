@@ -41,7 +41,7 @@ class Explanation:
         self, report: Report, position: int, memory: dict[str, Rationale], feedback: list[Feedback]
     ) -> None:
         self.report, self.position, self.memory = report, position, memory
-        self.language = get_language()
+        self.language = get_language() or "en"
         self.clause = clause = report.clauses[position]
         self.said = {each.category: each for each in feedback}  # the latest wins
         self.lead_in = self.words(clause.lead_in) if clause.lead_in else ""

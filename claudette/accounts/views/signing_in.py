@@ -1,5 +1,7 @@
 """The ways in: a password, a one-time link, a reset link and an invitation."""
 
+from typing import cast
+
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
@@ -35,7 +37,7 @@ class SignIn(LoginView):
         return _throttled(request, f"sign-in:{name.lower()}", TRIES_PER_ACCOUNT) or super().post(request)
 
     def form_valid(self, form: SignInForm) -> HttpResponse:  # type: ignore[override]
-        _note_sign_in(form.get_user(), "password")
+        _note_sign_in(cast(User, form.get_user()), "password")
         return super().form_valid(form)
 
 

@@ -32,7 +32,7 @@ def detail(request: MemberRequest, document: Document) -> HttpResponse:
     }
     if report is None or report.status == "failed":
         return render(request, "documents/unread.html", context)
-    paper = Paper(report, get_language())
+    paper = Paper(report, get_language() or "en")
     first = explain(document, report, paper.marks[0].position, request.user) if paper.marks else None
     return render(request, "documents/result.html", context | {"paper": paper, "explanation": first})
 

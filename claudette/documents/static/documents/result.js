@@ -11,8 +11,6 @@ let asking = null;
 const positionOf = (clause) => Number(clause.id.slice(1));
 const shownPosition = () => Number(explanation.firstElementChild.dataset.position);
 const passing = () => flagged.filter((clause) => !clause.matches(".filtered-out"));
-// On a phone the panel is a sheet over the text, and stays shut until a clause is chosen.
-const panelIsShut = () => !explanation.checkVisibility();
 
 function mark(clause) {
   selected?.removeAttribute("aria-current");
@@ -30,6 +28,7 @@ function count() {
 function select(clause, { scroll = true, focus = true } = {}) {
   mark(clause);
   result.classList.add("explaining");
+  result.classList.remove("unseen");
   history.replaceState(null, "", `#${clause.id}`);
   if (!clause.checkVisibility()) document.getElementById("only-flagged").click();
   if (!clause.hasAttribute("tabindex")) clause.tabIndex = -1;
@@ -63,7 +62,7 @@ explanation.addEventListener("htmx:afterSwap", () => {
 });
 
 function step(among, direction, options) {
-  const fresh = !selected || (panelIsShut() && !location.hash);
+  const fresh = !selected || result.matches(".unseen");
   const beyond = (clause) => fresh || direction * (positionOf(clause) - positionOf(selected)) > 0;
   const ordered = direction > 0 ? among : among.toReversed();
   if (ordered.length) select(ordered.find(beyond) ?? ordered[0], options);
@@ -123,4 +122,8 @@ document.addEventListener("keydown", (event) => {
 });
 
 addEventListener("hashchange", followAddress);
-if (!followAddress() && Number.isInteger(shownPosition())) mark(clauses[shownPosition()]);
+if (!followAddress() && Number.isInteger(shownPosition())) {
+  // The page opens with the first finding explained. If that is out of sight, the first step goes to it.
+  mark(clauses[shownPosition()]);
+  result.classList.toggle("unseen", !explanation.checkVisibility() || selected.getBoundingClientRect().bottom > innerHeight);
+}

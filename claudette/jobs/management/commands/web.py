@@ -1,6 +1,8 @@
 import argparse
 import os
+import resource
 import signal
+from contextlib import suppress
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
@@ -8,6 +10,8 @@ from gunicorn.app.base import BaseApplication
 
 from claudette.accounts.links import DEFAULT_PORT
 from claudette.jobs.supervisor import when_supervisor_lets_go
+
+OPEN_FILES = 24_000
 
 
 class Command(BaseCommand):
@@ -24,6 +28,10 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         if options["supervised"]:
             when_supervisor_lets_go(lambda: os.kill(os.getpid(), signal.SIGTERM))
+        # Each uploaded file stays open until its request ends, and a batch may have thousands.
+        most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        with suppress(ValueError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (most if 0 < most < OPEN_FILES else OPEN_FILES, most))
         Server(
             bind=f"{options['host']}:{options['port']}",
             workers=options["processes"],

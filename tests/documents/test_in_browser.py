@@ -1,0 +1,60 @@
+from importlib.resources import files
+
+from playwright.sync_api import expect
+
+from claudette.documents.models import Feedback
+from tests.support.factories import make_document
+
+
+def test_upload_a_contract_open_a_rationale_and_give_feedback(site, page):
+    page.goto("/")
+    page.set_input_files("[name=files]", str(files("claudette.documents") / "sample.md"))
+    page.get_by_role("button", name="Analyse", exact=True).click()
+    page.locator(".flagged", has_text="terminate your account").click(timeout=120_000)
+
+    panel = page.locator("#panel")
+    expect(panel.get_by_role("heading", name="Unilateral termination")).to_be_visible()
+    expect(panel.locator(".reasons details[open]").first).to_contain_text("Matching words")
+    panel.locator("#right-unilateral_termination").click()
+    expect(panel.locator("#right-unilateral_termination")).to_have_attribute("aria-pressed", "true")
+    feedback = Feedback.objects.get(workspace=site.workspace)
+    assert (feedback.kind, feedback.user) == ("right", page.user) and "terminate" in feedback.text
+
+
+def test_keyboard_filter_and_link(site, page):
+    address = make_document(site.workspace).get_absolute_url()
+    page.goto(address)
+    heading = page.locator("#explanation h2").first
+    page.keyboard.press("j")
+    expect(heading).to_have_text("Limitation of liability")
+    assert page.url.endswith("#c4")
+
+    page.keyboard.press("Shift+J")
+    page.keyboard.press("Enter")
+    expect(page.locator("#explanation")).to_be_focused()
+    expect(heading).to_have_text("Not flagged")
+    page.get_by_role("button", name="Unilateral change").last.press("Enter")
+    expect(page.locator("#explanation")).to_contain_text("Saved")
+    assert Feedback.objects.values_list("kind", "position").get(workspace=site.workspace) == ("missed", 5)
+
+    page.locator("#summary").get_by_role("button", name="Unilateral termination").press("Enter")
+    expect(page.locator("#counter")).to_have_text("1 / 1")
+    page.get_by_label("Hide the rest").check()
+    expect(page.locator("#paper .clause:visible")).to_have_count(1)
+
+    page.goto("/")
+    page.goto(f"{address}#c4")
+    expect(heading).to_have_text("Limitation of liability")
+
+
+def test_on_a_phone_nothing_overflows_and_the_explanation_is_a_sheet(site, open_page):
+    page = open_page(viewport={"width": 360, "height": 740})
+    for address in ("/", make_document(site.workspace).get_absolute_url()):
+        page.goto(address)
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+    expect(page.locator("#explanation")).to_be_hidden()
+    page.get_by_role("button", name="Next finding").click()
+    expect(page.locator("#explanation h2").first).to_have_text("Unilateral termination")
+    expect(page.locator("#c2")).to_be_in_viewport()
+    page.get_by_role("button", name="Close", exact=True).click()
+    expect(page.locator("#explanation")).to_be_hidden()

@@ -1,0 +1,120 @@
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from importlib.resources import files
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from claudette import analysis
+from claudette.documents.models import Analysis, Document
+from claudette.documents.reports import load_report
+from claudette.documents.submitting import Submission, submit
+from claudette.leases.models import Priority, Worker
+from claudette.reading import Source
+from tests.support.factories import run_jobs
+
+SAMPLE = (files("claudette.documents") / "sample.md").read_bytes()
+
+
+def upload(client, *contents):
+    return client.post(
+        "/", {"files": [SimpleUploadedFile(f"{n}.md", each) for n, each in enumerate(contents)]}
+    )
+
+
+@pytest.fixture
+def terms_url():
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(SAMPLE)
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield f"http://127.0.0.1:{server.server_port}/terms"
+        server.shutdown()
+
+
+def test_the_site_gives_the_library_s_report(annotator):
+    response = upload(annotator, SAMPLE)
+    run_jobs()
+    document = Document.objects.get()
+    assert response.url == document.get_absolute_url()
+    assert load_report(document).to_json() == analysis.Analyzer().analyze(Source("0.md", SAMPLE)).to_json()
+    assert {"unilateral_termination", "arbitration", "limitation_of_liability"} <= document.tally.keys()
+    assert annotator.get(f"{response.url}original/").getvalue() == SAMPLE
+
+
+def test_pasted_text_is_named_by_its_first_line(annotator):
+    annotator.post("/", {"text": "\r\n# Zażółć terms\r\n\r\nWe may close your account."})
+    assert Document.objects.get().name == "Zażółć terms"
+
+
+def test_the_waiting_page_says_when_no_worker_runs_and_reloads_when_done(annotator):
+    address = annotator.post("/", {"sample": "1"}).url
+    assert "No worker is running" in annotator.get(address).text
+    Worker.objects.create(name="one", queue="analysis")
+    waiting = annotator.get(f"{address}progress/")
+    assert "No worker" not in waiting.text and "Waiting" in waiting.text
+    run_jobs()
+    assert annotator.get(f"{address}progress/")["HX-Refresh"] == "true"
+
+
+def test_a_bad_file_fails_alone_and_says_why(annotator):
+    upload(annotator, b"", b"%PDF-1.7 cut short", SAMPLE, b"Hello there.")
+    assert set(Analysis.objects.values_list("priority", flat=True)) == {Priority.BULK}
+    run_jobs()
+    empty, *_ = documents = Document.objects.order_by("name")
+    assert [document.status for document in documents] == ["failed", "failed", "analyzed", "partial"]
+    page = annotator.get(empty.get_absolute_url()).text
+    assert "nothing is known about these terms" in page and load_report(empty).error.message in page
+
+
+def test_a_file_over_the_limit_is_refused_without_being_stored(annotator, monkeypatch):
+    monkeypatch.setattr("claudette.documents.forms.MAX_BYTES", 10)
+    upload(annotator, SAMPLE)
+    document = Document.objects.get()
+    assert (document.status, document.size) == ("failed", 0)
+
+
+def test_a_huge_request_is_refused_before_it_is_read(client, db):
+    assert client.post("/sign-in/", CONTENT_LENGTH=str(10**9)).status_code == 413
+
+
+@pytest.mark.parametrize(
+    "data", [{}, {"text": " \n"}, {"url": "ftp://example.org/"}, {"url": "no address"}, {"text": "a\0b"}]
+)
+def test_bad_input_gets_a_message(annotator, data):
+    response = annotator.post("/", data)
+    assert response.status_code == 400 and 'class="notice error"' in response.text
+    assert not Document.objects.exists()
+
+
+def test_a_form_from_another_workspace_s_tab_is_sent_back_with_its_text(annotator, workspace):
+    response = annotator.post("/", {"text": "Our terms", "workspace": workspace.pk + 1})
+    assert response.status_code == 400 and "Our terms" in response.text
+
+
+def test_a_viewer_cannot_upload(viewer):
+    assert viewer.post("/", {"sample": "1"}).status_code == 403
+
+
+@pytest.mark.parametrize(("allowed", "status"), [("127.0.0.1", "analyzed"), ("", "failed")])
+def test_a_private_address_is_fetched_only_if_allowed(annotator, terms_url, monkeypatch, allowed, status):
+    monkeypatch.setenv("CLAUDETTE_FETCH_ALLOWED_HOSTS", allowed)
+    assert "Fetching the page" in annotator.post("/", {"url": terms_url}, follow=True).text
+    run_jobs()
+    assert Document.objects.values_list("name", "status").get() == (terms_url, status)
+
+
+@settings(max_examples=15, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@given(name=st.text(st.characters(), max_size=20), repeats=st.sampled_from([1, 300]))
+def test_any_name_can_be_stored_and_downloaded(owner, workspace, name, repeats):
+    document = submit(workspace, [Submission(f"{name * repeats}.pdf", b"x")])[0].document
+    assert document.name.endswith(".pdf") and len(document.name) <= 255
+    assert owner.get(f"{document.get_absolute_url()}original/")["Content-Disposition"].startswith(
+        "attachment"
+    )

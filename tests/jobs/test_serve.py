@@ -1,0 +1,65 @@
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx
+import psutil
+
+from claudette.documents.models import Analysis
+from claudette.documents.submitting import Submission, submit
+from claudette.leases.models import Worker
+from tests.support.live import Server, eventually
+
+
+def test_healthz_waits_for_a_ready_worker(client, db):
+    assert client.get("/healthz").status_code == 503
+    Worker.objects.create(name="loading", queue="analysis", problem="The model is loading.")
+    assert client.get("/healthz").status_code == 503
+    Worker.objects.create(name="ready", queue="analysis")
+    assert client.get("/healthz").status_code == 200
+
+
+def test_the_printed_link_signs_in_and_a_signal_stops_everything(tmp_path):
+    server = Server(CLAUDETTE_HOME=str(tmp_path), DATABASE_URL="", CELERY_BROKER_URL="")
+    try:
+        assert (
+            "My workspace" in httpx.get(server.link, follow_redirects=True, timeout=60, trust_env=False).text
+        )
+        children = psutil.Process(server.process.pid).children(recursive=True)
+        listening = {
+            each.laddr.ip for child in children for each in child.net_connections() if each.status == "LISTEN"
+        }
+        assert listening == {"127.0.0.1"}
+    finally:
+        server.stop()
+    assert server.process.returncode == 0
+    eventually(lambda: not any(child.is_running() and child.status() != "zombie" for child in children))
+    assert (tmp_path / "secret-key").stat().st_mode & 0o077 == 0
+
+
+def test_a_killed_worker_is_replaced_and_a_lost_message_loses_nothing(site, server, monkeypatch):
+    ready = Worker.alive().filter(queue="analysis", problem="")
+    worker = eventually(ready.last, 120)
+    os.kill(int(worker.name.rpartition(":")[2]), signal.SIGKILL)
+    monkeypatch.setattr("claudette.documents.submitting.wake", lambda queue: None)
+    (analysis,) = submit(site.workspace, [Submission("terms.txt", b"We may close your account.")])
+    eventually(Analysis.objects.filter(pk=analysis.pk, state="done").exists)
+
+
+def test_the_web_process_loads_no_model(site, server):
+    httpx.get(f"{site.url}/sign-in/", timeout=60, trust_env=False).raise_for_status()
+    web = [
+        each
+        for each in psutil.Process(server.process.pid).children(recursive=True)
+        if "web" in each.cmdline()
+    ]
+    libraries = "".join(Path(f"/proc/{each.pid}/maps").read_text() for each in web)
+    assert web and "libtorch" not in libraries and "onnxruntime" not in libraries
+
+
+def test_a_taken_port_is_explained(server):
+    command = [sys.executable, "-m", "claudette", "serve", "--port", server.url.rpartition(":")[2]]
+    refused = subprocess.run(command, capture_output=True, text=True)
+    assert refused.returncode == 2 and "--port" in refused.stderr
