@@ -1,5 +1,6 @@
 """The process that `isolation.Reader` reads in. Its arguments are its socket, lifeline and memory cap."""
 
+import gc
 import os
 import resource
 import signal
@@ -44,4 +45,5 @@ if __name__ == "__main__":
     with suppress(ValueError):  # a lower cap is in force already, or the system has none
         resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    gc.set_threshold(100_000)  # reading makes many objects and few cycles
     serve(socket.socket(fileno=connection))

@@ -9,107 +9,129 @@ from claudette.reading.html import Box, Page
 from claudette.reading.lines import ends_sentence
 from claudette.reading.markers import without_markers
 
-_CHROME_TAGS = frozenset({"nav", "header", "footer", "aside", "menu", "dialog", "noscript"})
-_CHROME_ROLES = frozenset({"navigation", "banner", "contentinfo", "menu", "menubar", "search", "dialog"})
+_NEVER_TERMS = frozenset({"nav", "navigation", "template"})
+_SELDOM_TERMS = _NEVER_TERMS | {
+    "header",
+    "footer",
+    "aside",
+    "menu",
+    "dialog",
+    "noscript",
+    "banner",
+    "contentinfo",
+}
 _CHROME_NAME = re.compile(r"footer|header|nav|menu|breadcrumb|sidebar|newsletter|modal|popup|skip", re.I)
-_CONSENT_NAME = re.compile(r"cookie|consent|onetrust|didomi|cybot|usercentrics|gdpr|cmplz|\bcky-|\bcmp", re.I)
-_CONSENT_WORDS = re.compile(r"cookie|ciasteczk", re.I)
+_CONSENT_NAME = re.compile(r"cookie|consent|onetrust|didomi|cybot|usercentrics|gdpr|cmplz|\bcky-", re.I)
+_COOKIES = re.compile(r"cookie|ciasteczk", re.I)
 _CONSENT_BUTTON = re.compile(
-    r"accept|agree|allow|reject|got it|\bok|akzept|zustimm|accett|akcept|zgadzam", re.I
+    r"(?:\w+ )?(?:accept\b|agree\b|allow|reject|got it|ok\b|akzept|zustimm|accett|akcept)", re.I
 )
+_SMALL_BANNER = 12  # paragraphs
+_RUN_OF_LINKS = 3
 
 
 def without_chrome(page: Page) -> list[Paragraph]:
-    paragraphs = page.paragraphs
-    prose = [_prose_length(p, linked) for p, linked in zip(paragraphs, page.linked, strict=True)]
-    if not any(prose):
-        return paragraphs
-    keep = [True] * len(paragraphs)
-    suspects = _Suspects(page, prose)
+    layout = _Layout(page)
+    if not any(layout.prose):
+        return page.paragraphs
+    keep = [True] * len(page.paragraphs)
     for box in page.boxes:
-        if box.end > box.start and keep[box.start] and suspects.is_chrome(box):
+        if box.end > box.start and keep[box.start] and layout.is_chrome(box):
             keep[box.start : box.end] = [False] * (box.end - box.start)
-    first, last = _body_range(page, [index for index, length in enumerate(prose) if length and keep[index]])
-    return [paragraphs[index] for index in range(first, last) if keep[index]]
+    prose = [index for index, length in enumerate(layout.prose) if length and keep[index]]
+    if not prose:
+        return page.paragraphs
+    return [page.paragraphs[index] for index in _body(page, prose[0], prose[-1]) if keep[index]]
 
 
 def _prose_length(paragraph: Paragraph, linked: int) -> int:
     text = paragraph.text
+    if linked >= 0.6 * len(text):
+        return 0
     is_prose = len(text) > 100 or (len(text) > 25 and (ends_sentence(text) or text[-1] in ":;"))
-    return len(text) if is_prose and linked < 0.6 * len(text) else 0
+    return len(text) if is_prose else 0
 
 
-class _Suspects:
-    def __init__(self, page: Page, prose: list[int]) -> None:
+class _Layout:
+    def __init__(self, page: Page) -> None:
         self._page = page
-        self._prose = prose
-        self._prose_before = [0, *accumulate(prose)]
+        self.prose = [
+            _prose_length(p, linked) for p, linked in zip(page.paragraphs, page.linked, strict=True)
+        ]
+        self._prose_before = [0, *accumulate(self.prose)]
+        self._cookies_before = [0, *accumulate(bool(_COOKIES.search(p.text)) for p in page.paragraphs)]
 
     def is_chrome(self, box: Box) -> bool:
         """A name alone proves nothing: sites put whole contracts in a "header-wrapper" or a modal."""
         attributes = box.node.attrs
         name = f"{attributes.get('id')} {attributes.get('class')} {attributes.get('aria-label')}"
-        prose = self._prose_before[box.end] - self._prose_before[box.start]
-        if _CONSENT_NAME.search(name) and self._is_banner(box, prose):
+        if self._is_banner(box, name):
             return True
-        tag, role = box.node.tag, attributes.get("role")
-        if not (tag in _CHROME_TAGS or role in _CHROME_ROLES or _CHROME_NAME.search(name)):
+        kinds = {box.node.tag, attributes.get("role")}
+        if kinds.isdisjoint(_SELDOM_TERMS) and not _CHROME_NAME.search(name):
             return False
-        if prose > 0.5 * self._prose_before[-1] or self._has_clause(box):
+        if self._share(box) > 0.5 or self._has_subjects(box, 2):
             return False
-        if tag == "nav" or role == "navigation":
-            return True
-        return not self._is_within_text(box) or self._is_links(box)
+        return not kinds.isdisjoint(_NEVER_TERMS) or not self._is_within_text(box) or self._is_links(box, 0.7)
 
-    def _is_banner(self, box: Box, prose: int) -> bool:
-        text = self._text(box)
-        if not _CONSENT_WORDS.search(text) or count_subjects(text, 6) == 6:
+    def _is_banner(self, box: Box, name: str) -> bool:
+        if self._cookies_before[box.end] == self._cookies_before[box.start]:
             return False
-        controls = box.node.css("button, a, [role=button], input")
-        asks = any(_CONSENT_BUTTON.search(f"{c.text()[:40]} {c.attrs.get('value') or ''}") for c in controls)
-        return asks or not (self._is_within_text(box) or prose > 0.5 * self._prose_before[-1])
+        if _CONSENT_NAME.search(name):
+            is_aside = self._share(box) <= 0.5 and not self._is_within_text(box)
+            return (is_aside or _asks_consent(box)) and not self._has_subjects(
+                box, 2 if self._share(box) > 0.5 else 3
+            )
+        is_small = box.end - box.start <= _SMALL_BANNER and self._share(box) <= 0.5
+        return is_small and _asks_consent(box) and not self._has_subjects(box, 1)
 
     def _is_within_text(self, box: Box) -> bool:
-        """Whether the page's prose goes on both before and after it, or it is inside the main element."""
+        """Whether the page's prose goes on both before and after it, or shares an element with it."""
         total = self._prose_before[-1]
         if min(self._prose_before[box.start], total - self._prose_before[box.end]) > 0.05 * total:
             return True
         ancestor = box.parent
-        while (
-            ancestor and self._prose_before[ancestor.end] - self._prose_before[ancestor.start] < 0.3 * total
-        ):
+        while ancestor and self._share(ancestor) < 0.3:
             ancestor = ancestor.parent
-        return bool(ancestor and ancestor.parent) and not self._is_links(box, share=0.3)
+        return bool(ancestor and ancestor.parent) and not self._is_links(box, 0.3)
 
-    def _is_links(self, box: Box, share: float = 0.7) -> bool:
+    def _share(self, box: Box) -> float:
+        """Its part of the page's prose."""
+        return (self._prose_before[box.end] - self._prose_before[box.start]) / self._prose_before[-1]
+
+    def _is_links(self, box: Box, share: float) -> bool:
         linked = self._page.linked[box.start : box.end]
-        return len(linked) > 2 and sum(linked) > share * len(self._text(box))
+        length = sum(len(paragraph.text) for paragraph in self._page.paragraphs[box.start : box.end])
+        return len(linked) >= _RUN_OF_LINKS and sum(linked) > share * length
 
-    def _has_clause(self, box: Box) -> bool:
-        texts = (self._page.paragraphs[i].text for i in range(box.start, box.end) if self._prose[i])
-        return count_subjects(" ".join(text for text in texts if not _CONSENT_WORDS.search(text)), 2) == 2
+    def _has_subjects(self, box: Box, count: int) -> bool:
+        texts = (
+            self._page.paragraphs[index].text for index in range(box.start, box.end) if self.prose[index]
+        )
+        return count_subjects(" ".join(text for text in texts if not _COOKIES.search(text)), count) == count
 
-    def _text(self, box: Box) -> str:
-        return " ".join(paragraph.text for paragraph in self._page.paragraphs[box.start : box.end])
+
+def _asks_consent(box: Box) -> bool:
+    controls = box.node.css("button, a, [role=button], input")
+    return any(_CONSENT_BUTTON.match(c.text().strip() or c.attrs.get("value") or "") for c in controls)
 
 
-def _body_range(page: Page, prose: list[int]) -> tuple[int, int]:
+def _body(page: Page, first_prose: int, last_prose: int) -> range:
     """From the first prose to the last, widened over the titles, dates and addresses beside them."""
-    if not prose:
-        return 0, len(page.paragraphs)
-    first, last = _edge(page, prose[0], -1), _edge(page, prose[-1], 1) + 1
-    holders = (box for box in reversed(page.boxes) if box.start <= prose[0] and prose[-1] < box.end)
-    if (holder := next(holders)).node.tag in ("main", "article"):
-        return min(first, holder.start), max(last, holder.end)
-    return first, last
+    start, end = _edge(page, first_prose, -1), _edge(page, last_prose, 1) + 1
+    holder = next(box for box in reversed(page.boxes) if box.start <= first_prose and last_prose < box.end)
+    if holder.node.tag in ("main", "article"):
+        return range(min(start, holder.start), max(end, holder.end))
+    return range(start, end)
 
 
 def _edge(page: Page, index: int, step: int) -> int:
     """The last paragraph in this direction that comes before a run of links."""
     edge, links = index, 0
-    while 0 <= (index := index + step) < len(page.paragraphs) and links < 3:
+    while 0 <= (index := index + step) < len(page.paragraphs) and links < _RUN_OF_LINKS:
         paragraph = page.paragraphs[index]
-        if paragraph.kind != "heading" and page.linked[index] > 0.8 * len(without_markers(paragraph.text)):
+        is_link = page.linked[index] > 0.8 * len(without_markers(paragraph.text))
+        if is_link and paragraph.kind != "heading" and not ends_sentence(paragraph.text):
             links += 1
         else:
             edge = index

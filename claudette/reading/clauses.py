@@ -4,8 +4,9 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass
 
+from claudette.reading import limits
 from claudette.reading.document import PARAGRAPH_BREAK, Block, LimitError, Paragraph, Segment, Span
-from claudette.reading.limits import MAX_CLAUSES
+from claudette.reading.languages import Languages, languages_within
 from claudette.reading.lines import ends_sentence
 from claudette.reading.markers import marker_at, style_of
 from claudette.reading.sentences import sentence_spans
@@ -23,12 +24,17 @@ class _OpenList:
     lead_in: Span | None
 
 
-def split_clauses(paragraphs: list[Paragraph], languages: list[str]) -> tuple[list[Block], list[Segment]]:
+def split_clauses(paragraphs: list[Paragraph], languages: Languages) -> tuple[list[Block], list[Segment]]:
     splitter = _Splitter()
-    for index, (paragraph, language) in enumerate(zip(paragraphs, languages, strict=True), 1):
-        splitter.add(paragraph, language, is_last=index == len(paragraphs))
-        if len(splitter.segments) > MAX_CLAUSES:
-            raise LimitError(MAX_CLAUSES, "clauses")
+    for index, (paragraph, language) in enumerate(zip(paragraphs, languages.of_passages, strict=True)):
+        added = splitter.add(paragraph, language, is_last=index + 1 == len(paragraphs))
+        if index in languages.mixed:
+            offset = added[0].start
+            sentences = [paragraph.text[s.start - offset : s.end - offset] for s in added]
+            for segment, own in zip(added, languages_within(sentences, language), strict=True):
+                segment.language = own
+        if len(splitter.segments) > limits.MAX_CLAUSES:
+            raise LimitError(limits.MAX_CLAUSES, "clauses")
     return splitter.blocks, splitter.segments
 
 
@@ -41,7 +47,7 @@ class _Splitter:
         self._last_letter = ""
         self._last_text = ""
 
-    def add(self, paragraph: Paragraph, language: str, *, is_last: bool) -> None:
+    def add(self, paragraph: Paragraph, language: str, *, is_last: bool) -> list[Segment]:
         text = paragraph.text
         start = self.blocks[-1].end + len(PARAGRAPH_BREAK) if self.blocks else 0
         block = Block("row" if paragraph.kind == "row" else "paragraph", start, start + len(text))
@@ -75,6 +81,7 @@ class _Splitter:
             )
         self.blocks.append(block)
         self._last_text = text
+        return self.segments[-len(spans) :]
 
     def _join_list(self, paragraph: Paragraph, marker: re.Match[str] | None) -> _OpenList | None:
         """The list that this paragraph opens or carries on, if any."""
@@ -103,7 +110,9 @@ class _Splitter:
                 return candidate
             break
         del self._lists[_DEEPEST_LIST - 1 :]
-        self._lists.append(_OpenList(style, paragraph.depth, self._lead_in(body)))
+        self._lists.append(
+            _OpenList(style, paragraph.depth, self._lead_in(body[:1].islower() or not numbered))
+        )
         return self._lists[-1]
 
     def _is_unmarked_item(self, text: str) -> bool:
@@ -115,14 +124,15 @@ class _Splitter:
             return False
         return text[0].islower() or ";" in text[-6:] or (carries_on and ";" in self._last_text[-6:])
 
-    def _lead_in(self, item: str) -> Span | None:
+    def _lead_in(self, may_continue: bool) -> Span | None:
+        """The last clause, if it ends in a colon, or breaks off where the item `may_continue` it."""
         if not self.segments:
             return None
         last = self.segments[-1]
         unfinished = (
             not last.heading and not ends_sentence(self._last_text) and ";" not in self._last_text[-6:]
         )
-        if self._last_text.endswith(":") or (unfinished and item[:1].islower()):
+        if self._last_text.endswith(":") or (unfinished and may_continue):
             return (last.start, last.end)
         return None
 

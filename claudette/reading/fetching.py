@@ -38,7 +38,11 @@ def fetch(url: str) -> Source:
 def _follow(client: httpx.Client, request: httpx.Request) -> bytes:
     """httpx would read each redirect's body whole, whatever its size."""
     for _ in range(limits.MAX_REDIRECTS + 1):
-        if request.url.scheme not in ("http", "https") or not request.url.host:
+        if (
+            request.url.scheme not in ("http", "https")
+            or not request.url.host
+            or (request.url.port or 0) > 65535
+        ):
             raise httpx.UnsupportedProtocol(request.url.scheme)
         response = client.send(request, stream=True)
         if response.next_request is None:

@@ -10,7 +10,7 @@ _SUBJECTS = [
         "terminat|suspend|kündig|sperr|recede|recesso|risol|sospen|wypowiedz|rozwiąz|zawiesi",
         "warrant|gewährleist|garanzi|gwarancj|rękojm",
         "jurisdiction|court|arbitra|dispute|gericht|streit|tribunal|controversi|sąd|spor[yó]",
-        "these terms|this agreement|the agreement|bedingungen|vertrag|presenti|contratto|niniejsz|umow",
+        "these terms|the terms|terms of|terms and cond|agreement|bedingungen|vertrag|presenti|contratto|niniejsz|umow",
         "you agree|you accept|you acknowledge|stimm|einverstanden|accett|zgadza|akcept",
         "governed|applicable law|laws of|gesetz|legge|leggi|przepis|prawem|prawu",
         "licen[cs]|lizenz|licenz",
@@ -20,6 +20,24 @@ _SUBJECTS = [
         "refund|fees|erstatt|gebühr|widerruf|rimbors|zwrot|opłat",
     )
 ]
+# Other pages use these too, so they count only towards the text as a whole.
+_STOCK_WORDS = [
+    re.compile(words)
+    for words in (
+        "may |will not|cannot|kann|können|può|potr|posso|possia|moż",
+        "rights?\\b|responsib|recht|verantwort|diritt|praw",
+        "third.part|provided|permit|prohibit|unless|dritte|sofern|gemäß|terz[ie]|qualsiasi|trzeci|zgodnie|wszelk",
+        "the service|our service|your account|cancel|dienst|konto|servizi|l.utente|usług|użytkownik",
+    )
+]
+_PROMISE = re.compile(
+    r"\b(?:can|will|not|terms|account|law|agree\w*|consent|final|rules?|polic\w+|users?|content|notice"
+    r"|darf|nicht|nutz\w+|non|nie)\b"
+)
+_EXCERPT = 1000  # characters
+_SAMPLES, _SAMPLE_LENGTH = 12, 1000
+_CHARACTERS_A_MENTION = 450
+
 NOT_TERMS = (
     "This text does not look like terms of service, so finding nothing unfair in it says nothing about the "
     "service. Check the text that was read, and use the page or file that holds the terms themselves."
@@ -37,10 +55,19 @@ def count_subjects(text: str, enough: int) -> int:
 
 
 def looks_like_terms(text: str) -> bool:
-    needed = min(1 + len(text) // 1000, 5)
-    return count_subjects(text, needed) == needed
+    """A contract keeps returning to several subjects; a news story or a home page only brushes some."""
+    step = max(len(text) // _SAMPLES, _SAMPLE_LENGTH)
+    sample = " ".join(text[start : start + _SAMPLE_LENGTH] for start in range(0, len(text), step)).lower()
+    mentions = [len(words.findall(sample)) for words in (*_SUBJECTS, *_STOCK_WORDS)]
+    if len(text) < _EXCERPT:  # a clause or two that someone pasted
+        return sum(mentions) + len(_PROMISE.findall(sample)) > len(text) // 250
+    needed = min(len(text) // 1500, 4)
+    is_dense = (sum(mentions) - max(mentions)) * _CHARACTERS_A_MENTION >= len(sample)
+    return is_dense and count_subjects(text, needed) >= needed
 
 
 def is_small_print(text: str) -> bool:
-    """Whether a line in a page's margin is a term, and no mere title."""
-    return text.endswith(".") and text.count(" ") >= 6 and count_subjects(text, 1) == 1
+    """Whether text in a page's margin may be a term, and is no mere title or copyright line."""
+    if text.count(" ") >= 9 and count_subjects(text, 1):
+        return True
+    return text.endswith(".") and text.count(" ") >= 3 and not re.search("©|rights reserved", text, re.I)

@@ -1,11 +1,13 @@
 """HTML to paragraphs, each with its place in the page."""
 
+import re
 from dataclasses import dataclass, field
+from itertools import accumulate, takewhile
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from claudette.reading import limits
 from claudette.reading.document import LimitError, Paragraph
-from claudette.reading.limits import MAX_NESTING
 from claudette.reading.markers import BULLET, marker_at, numeral
 from claudette.reading.plain import read_lines, read_plain
 
@@ -17,6 +19,10 @@ _BLOCKS = frozenset(
     figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr iframe legend li main menu nav noscript
     ol p pre section summary table tbody td template textarea tfoot th thead tr ul""".split()  # noqa: SIM905
 )
+_CONTAINER_TAG = re.compile(
+    r"<\\?(/?)(?:div|span|section|article|blockquote|[uod]l|table|center|font|b|i|em|strong)[\s>]", re.I
+)
+_GROSS_NESTING = 10_000  # far past the limit, because browsers close some of these tags unasked
 _RANKS = {f"h{rank}": rank for rank in range(1, 7)} | {"summary": 4}
 
 
@@ -38,7 +44,19 @@ class Page:
 
 
 def read_fragment(markup: str) -> list[Paragraph]:
-    return flatten(LexborHTMLParser(markup)).paragraphs
+    return flatten(parse(markup)).paragraphs
+
+
+def parse(markup: str) -> LexborHTMLParser:
+    """The parser takes time in the square of the depth, so gross nesting is refused before it runs."""
+    tags = markup.count("<")
+    if tags > limits.MAX_TAGS:
+        raise LimitError(limits.MAX_TAGS, "HTML tags")
+    if tags > _GROSS_NESTING:
+        depths = accumulate(-1 if slash else 1 for slash in _CONTAINER_TAG.findall(markup))
+        if max(depths, default=0) > _GROSS_NESTING:
+            raise LimitError(limits.MAX_NESTING, "levels of nesting")
+    return LexborHTMLParser(markup)
 
 
 def flatten(tree: LexborHTMLParser) -> Page:
@@ -66,8 +84,8 @@ class _Walker:
         self._box: Box | None = None
 
     def visit(self, node: LexborNode, tag: str, nesting: int) -> None:
-        if nesting > MAX_NESTING:
-            raise LimitError(MAX_NESTING, "levels of nesting")
+        if nesting > limits.MAX_NESTING:
+            raise LimitError(limits.MAX_NESTING, "levels of nesting")
         was_in_link = self._in_link
         self._in_link = was_in_link or tag == "button" or (tag == "a" and _leaves_page(node))
         is_inline_button = tag == "button" and any(piece.strip() for piece in self._pieces[-3:])
@@ -75,6 +93,9 @@ class _Walker:
         outer_rank = self._open(node, tag) if is_block else 0
         if tag in ("pre", "textarea"):
             self._add_preformatted(node)
+        elif tag == "template":  # its content is outside the tree; hidden tabs and shadow DOM live there
+            if content := LexborHTMLParser((node.html or "").partition(">")[2]).body:
+                self.visit(content, "div", nesting + 1)
         else:
             for child in node.iter(include_text=True):
                 name = child.tag or "-comment"
@@ -132,7 +153,9 @@ class _Walker:
         return numeral(number, style) + "."
 
     def _join_cells(self, row: Box) -> None:
-        joined = Paragraph.joined_cells(self.page.paragraphs[row.start :], sum(1 for _ in row.node.iter()))
+        inside = takewhile(lambda box: box is not row, reversed(self.page.boxes))
+        cells = sum(box.parent is row and box.end > box.start for box in inside)
+        joined = Paragraph.joined_cells(self.page.paragraphs[row.start :], cells)
         if joined is None:
             return
         self.page.paragraphs[row.start :] = [joined]
@@ -159,6 +182,8 @@ class _Walker:
         paragraph.depth = self._rank or len(self._lists)
         self.page.paragraphs.append(paragraph)
         self.page.linked.append(linked)
+        if len(self.page.paragraphs) > limits.MAX_CLAUSES:
+            raise LimitError(limits.MAX_CLAUSES, "clauses")
 
 
 def _leaves_page(link: LexborNode) -> bool:

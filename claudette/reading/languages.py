@@ -1,72 +1,94 @@
-"""The language of a document and of each of its paragraphs."""
+"""The language of a document and of each of its passages."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import accumulate
 
 import pycld2
 
-from claudette.reading.document import Paragraph, ReadError
+from claudette.reading.document import ReadError
 
 LANGUAGES = {"en": "English", "de": "German", "it": "Italian", "pl": "Polish"}
 
 _SUPPORTED = "Claudette reads English, German, Italian and Polish"
 _NAMES = {code: name.replace("_", " ").title() for name, code in pycld2.LANGUAGES} | {"zh-Hant": "Chinese"}
-_SHORTEST_SURE = 60  # bytes; less takes the language of its neighbours
-_SUBSTANTIAL = 200  # bytes in an unsupported language, about one clause
+_NAME_OR_NUMBER = re.compile(r"(?:^| )\W?(?:[A-Z][a-zà-ž]|\d)")
+_SHORTEST_SURE = 60  # bytes; a shorter passage only chooses between its neighbours' languages
+_SUBSTANTIAL = 200  # bytes in an unsupported language, about one long clause
+_WORTH_READING = 10_000  # bytes in a supported language, however much else there is
+
+Shares = dict[str, int]  # bytes by language, most first
 
 
 @dataclass(slots=True)
 class Languages:
     main: str
-    of_paragraphs: list[str]
+    of_passages: list[str]
+    mixed: set[int]  # the passages that hold more than one
     notices: list[str]
 
 
-def identify(paragraphs: list[Paragraph]) -> Languages:
+def identify(passages: list[str]) -> Languages:
     """Refuses a document with next to nothing in a supported language."""
-    found = [_detect(paragraph.text) for paragraph in paragraphs]
+    found = [{} if _is_names(passage) else _detect(passage) for passage in passages]
     sizes: Counter[str] = Counter()
-    for shares in found:
+    for shares in filter(_is_sure, found):
         sizes.update(shares)
-    if not sizes:
-        sizes.update(_detect(" ".join(paragraph.text for paragraph in paragraphs)))
+    sizes = sizes or Counter(_detect(" ".join(passages)))
     main = max(LANGUAGES, key=lambda code: sizes[code])
     foreign = [code for code, _ in sizes.most_common() if code not in LANGUAGES]
-    supported = sum(sizes[code] for code in LANGUAGES)
-    if foreign and supported < 0.2 * sizes.total() and supported < 10_000:
+    if foreign and sum(sizes[code] for code in LANGUAGES) < min(sizes.total() / 5, _WORTH_READING):
         raise ReadError(
             "unsupported_language",
-            f"This document is in {_NAMES[foreign[0]]}. {_SUPPORTED}: use a version in one of those.",
+            f"This document is in {_name(foreign[0])}. {_SUPPORTED}: use a version in one of those.",
         )
     notices = []
     if unread := [code for code in foreign if sizes[code] >= min(_SUBSTANTIAL, sizes.total() / 5)]:
-        example = next(
-            (p.text for p, shares in zip(paragraphs, found, strict=True) if unread[0] in shares), ""
-        )
+        _, example = max(zip(found, passages, strict=True), key=lambda pair: pair[0].get(unread[0], 0))
         notices.append(
-            f"Part of this document is in {', '.join(_NAMES[code] for code in unread)}, as in “{example[:60]}…”. "
-            f"{_SUPPORTED}, so unfair clauses in that part may be missed."
+            f"Part of this document is in {', '.join(map(_name, unread))}, such as the passage that begins "
+            f"“{example[:60]}…”. {_SUPPORTED}, so unfair clauses in that part may be missed."
         )
-    return Languages(main, _fill(found, main), notices)
+    mixed = {index for index, shares in enumerate(found) if len(shares) > 1}
+    return Languages(main, _settle(found, main), mixed, notices)
 
 
-def _detect(text: str) -> dict[str, int]:
-    """Bytes of `text` by language, most first; empty when unsure."""
+def languages_within(sentences: list[str], default: str) -> list[str]:
+    return _settle([{} if _is_names(text) else _detect(text) for text in sentences], default)
+
+
+def _name(code: str) -> str:
+    return _NAMES.get(code, "an unknown language")
+
+
+def _is_names(text: str) -> bool:
+    """An address or a title in capitalised words says little about the language of the clauses."""
+    return len(text) < 300 and 2 * len(_NAME_OR_NUMBER.findall(text)) > text.count(" ")
+
+
+def _detect(text: str) -> Shares:
     if len(text) < 20:
         return {}
     try:
         reliable, size, guesses = pycld2.detect(text, isPlainText=True)
     except pycld2.error:  # it refuses unassigned code points
         reliable, size, guesses = pycld2.detect("".join(filter(str.isprintable, text)), isPlainText=True)
-    if not reliable or size < _SHORTEST_SURE:
-        return {}
-    return {code: size * percent // 100 for _, code, percent, _ in guesses if code != "un"}
+    shares = {code: size * percent // 100 for _, code, percent, _ in guesses if code != "un"}
+    # An even mix of languages counts as unreliable too.
+    return shares if reliable else {code: size for code, size in shares.items() if size >= _SHORTEST_SURE}
 
 
-def _fill(found: list[dict[str, int]], main: str) -> list[str]:
-    sure = [next((code for code in shares if code in LANGUAGES), None) for shares in found]
-    filled, language = [], main
-    for own in reversed(sure):
-        language = own or language
-        filled.append(language)
-    return filled[::-1]
+def _is_sure(shares: Shares) -> bool:
+    return sum(shares.values()) >= _SHORTEST_SURE
+
+
+def _settle(found: list[Shares], default: str) -> list[str]:
+    guesses = [next((code for code in shares if code in LANGUAGES), "") for shares in found]
+    sure = [guess if _is_sure(shares) else "" for guess, shares in zip(guesses, found, strict=True)]
+    before = accumulate(sure, lambda last, own: own or last)
+    after = list(accumulate(reversed(sure), lambda last, own: own or last))[::-1]
+    return [
+        next((code for code in (guess, default) if code and code in near), near[1] or near[0] or default)
+        for guess, *near in zip(guesses, before, after, strict=True)
+    ]

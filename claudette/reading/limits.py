@@ -9,7 +9,9 @@ MAX_SCANNED_PAGES = 100
 MAX_WORDS = 500_000
 MAX_CHARACTERS = 10 * MAX_WORDS  # text without spaces has few words
 MAX_CLAUSES = 100_000
+MAX_LINES = 2 * MAX_CLAUSES
 MAX_NESTING = 400
+MAX_TAGS = 1_000_000
 
 READ_SECONDS = 60  # without progress: each scanned page starts the clock again
 READ_MEMORY_BYTES = 2048 * MEGABYTE

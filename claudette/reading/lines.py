@@ -74,7 +74,9 @@ def _is_wrapped_marker(held: list[Line], coming: list[Line], marker: re.Match[st
     if ends_sentence(ending):
         return False
     nearby = [*held[-_NEARBY:], *takewhile(lambda line: not line.apart, coming)]
-    inline = (marker_at(line.text, gap.end()) for line in nearby for gap in _INLINE_MARKER.finditer(line.text))
+    inline = (
+        marker_at(line.text, gap.end()) for line in nearby for gap in _INLINE_MARKER.finditer(line.text)
+    )
     return any(other and style_of(other) == style for other in inline)
 
 

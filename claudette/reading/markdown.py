@@ -93,7 +93,8 @@ class _Reader:
         elif tag in ("TableHead", "TableRow"):
             self.paragraphs.append(Paragraph.row([clean(cell) for cell in self._take().split("\t")]))
         elif tag == "CodeBlock":  # in a contract, only text that was indented
-            self.read(textwrap.dedent(self._take()).lstrip())
+            indented, self._pieces = "".join(self._pieces), []
+            self.read(textwrap.dedent(indented).lstrip())
         elif tag == "HtmlBlock":
             self._embedded_html()
         elif tag != "TableCell":

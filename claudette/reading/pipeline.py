@@ -13,8 +13,8 @@ def read(source: Source) -> Reading:
     extraction = extract(source)
     for paragraph in extraction.paragraphs:
         paragraph.text = compose(paragraph.text)
-    languages = identify(extraction.paragraphs)
-    blocks, segments = split_clauses(extraction.paragraphs, languages.of_paragraphs)
+    languages = identify([paragraph.text for paragraph in extraction.paragraphs])
+    blocks, segments = split_clauses(extraction.paragraphs, languages)
     text = extraction.text
     notices = extraction.notices + languages.notices + ([] if looks_like_terms(text) else [NOT_TERMS])
     return Reading(text, languages.main, blocks, segments, notices)

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from claudette.reading import limits
 from claudette.reading.characters import clean
-from claudette.reading.document import Paragraph
+from claudette.reading.document import LimitError, Paragraph
 from claudette.reading.hyphens import Vocabulary
 from claudette.reading.lines import Line, ends_sentence, join_lines
 
@@ -18,6 +19,8 @@ class PlainText:
 
     def __init__(self, text: str) -> None:
         rows = text.splitlines()
+        if len(rows) > limits.MAX_LINES:
+            raise LimitError(limits.MAX_LINES, "lines")
         self._width = _wrap_width(rows)
         self._slack = 0.75
         if self._width and (exact := _exact_width(rows)):
@@ -74,7 +77,9 @@ def _wrap_width(rows: list[str]) -> int:
 
 def _exact_width(rows: list[str]) -> int:
     """The column at which a program wrapped every line, or 0: text copied from a PDF has none."""
-    broken = [(a.rstrip(), b) for a, b in pairwise(rows) if a.rstrip()[-1:].isalpha() and b.lstrip()[:2].isalpha()]
+    broken = [
+        (a.rstrip(), b) for a, b in pairwise(rows) if a.rstrip()[-1:].isalpha() and b.lstrip()[:2].isalpha()
+    ]
     broken = [(row, following) for row, following in broken if following.lstrip()[0].islower()]
     if len(broken) < 20:
         return 0

@@ -10,12 +10,16 @@ from claudette.reading.markers import without_markers
 _STOP = re.compile(r"[.!?][\"'”’“»)\]]{0,4}(?:\[\d{1,4}\])?(?= )")
 _NEVER_LAST = {
     "en": re.compile(r"e\.g|i\.e|cf|vs?|incl|excl|approx|attn|mrs?|dr"),
-    "de": re.compile(r"z\.b|d\.h|u\.a|[bdhuz]|bzw|ggf|gem|inkl|zzgl|vgl|sog|einschl|bspw|evtl|insb|insbes|ca|dr"),
+    "de": re.compile(
+        r"z\.b|d\.h|u\.a|[bdhuz]|bzw|ggf|gem|inkl|zzgl|vgl|sog|einschl|bspw|evtl|insb|insbes|ca|dr"
+    ),
     "it": re.compile(r"es|cfr|sig|dott|c\.d|d\.lgs|lgs|lett"),
     "pl": re.compile(r"np|tj|tzn|tzw|m\.in|ul|ds|dz|dz\.u|lit|zw|ww|sp"),
 }
 _BEFORE_NUMBER = re.compile(r"art[st]?|sec[st]?|nos?|nr?|abs|par|paras?|ziff|ust|pkt|poz|cl|ch|pp?|tel")
-_MAY_BE_LAST = re.compile(r"inc|ltd|corp|co|s\.a|s\.r\.l|s\.p\.a|b\.v|o\.o|etc|usw|ecc|itp|itd|u\.s|blvd|dept")
+_MAY_BE_LAST = re.compile(
+    r"inc|ltd|corp|co|s\.a|s\.r\.l|s\.p\.a|b\.v|o\.o|etc|usw|ecc|itp|itd|u\.s|blvd|dept"
+)
 _OPENS_SENTENCE = re.compile(
     r"we|you|your|our|the|this|these|if|by|in|any|all|please|it|to|for"
     r"|wir|sie|die|der|das|diese|wenn|il|la|le|se|jeśli|w|użytkownik"
@@ -43,7 +47,7 @@ def sentence_spans(text: str, language: str) -> list[Span]:
 def _is_boundary(before: str, after: str, language: str) -> bool:
     if after[0].islower() and not after[1:2].isupper():  # but "eBay may …"
         return False
-    word = before[:-1].rpartition(" ")[2].lstrip('([“"„').lower()
+    word = before[:-1].replace("l'", " ").replace("l’", " ").rpartition(" ")[2].lstrip('([“"„').lower()
     following = after.partition(" ")[0].rstrip(",")
     if before[-1] != ".":
         return word != "yahoo"

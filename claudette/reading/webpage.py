@@ -4,13 +4,13 @@ import email
 import email.policy
 import re
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from claudette.reading.characters import decode
+from claudette.reading.characters import clean, decode
 from claudette.reading.chrome import without_chrome
 from claudette.reading.document import DamagedError, Extraction, ReadError
 from claudette.reading.genre import count_subjects
-from claudette.reading.html import flatten
+from claudette.reading.html import flatten, parse
 
 _ADVICE = "Open the terms in your browser, then copy their text or print them to PDF, and use that."
 _BOT_WALL = re.compile(
@@ -19,11 +19,12 @@ _BOT_WALL = re.compile(
     re.I,
 )
 _ASKS_FOR_SCRIPTS = re.compile(r"javascript|loading", re.I)
+_LEGAL_PATH = re.compile(r"terms|legal|conditions|agb|termly|\.pdf$", re.I)
 _THIN_PAGE = 1500  # characters
 
 
 def read_page(markup: str) -> Extraction:
-    tree = LexborHTMLParser(markup)
+    tree = parse(markup)
     page = flatten(tree)
     extraction = Extraction(without_chrome(page))
     text = extraction.text
@@ -31,6 +32,10 @@ def read_page(markup: str) -> Extraction:
         _refuse_stand_in(tree, markup, text)
     if _is_cut_short(markup):
         extraction.notices.append("The page's HTML stops short, so its end may be missing. Save it again.")
+    if any(_LEGAL_PATH.search(_path_of(frame)) for frame in tree.css("iframe, embed, object")):
+        extraction.notices.append(f"The page embeds another document, which was not read. {_ADVICE}")
+    if _has_empty_sections(tree, text):
+        extraction.notices.append(f"Some collapsed sections load their text only when opened. {_ADVICE}")
     return extraction
 
 
@@ -61,8 +66,27 @@ def _refuse_stand_in(tree: LexborHTMLParser, markup: str, text: str) -> None:
     is_bare = len(text) < 200 and not count_subjects(text, 1)
     if is_bare and tree.css_first("iframe[src], frame, embed, object, meta[http-equiv=refresh i]"):
         raise ReadError("empty", f"This page only embeds or redirects to another. {_ADVICE}")
-    if tree.css_first("script") and (is_bare or _ASKS_FOR_SCRIPTS.search(text)):
+    if tree.css_first("script, noscript") and (is_bare or _ASKS_FOR_SCRIPTS.search(text)):
         raise ReadError("needs_javascript", f"This page needs JavaScript to show its text. {_ADVICE}")
+
+
+def _path_of(frame: LexborNode) -> str:
+    return (frame.attrs.get("src") or frame.attrs.get("data") or "").partition("?")[0]
+
+
+def _has_empty_sections(tree: LexborHTMLParser, text: str) -> bool:
+    toggles = tree.css(":is(h2, h3, h4) > [aria-expanded=false][aria-controls]")[:100]
+    panels = {node.id: node for node in tree.css("[id]")} if toggles else {}
+    for toggle in toggles:
+        panel = panels.get(toggle.attrs.get("aria-controls"))
+        if (
+            panel
+            and not panel.text().strip()
+            and not panel.css_first("template")
+            and clean(toggle.text()) in text
+        ):
+            return True
+    return False
 
 
 def _is_cut_short(markup: str) -> bool:

@@ -5,10 +5,12 @@ import io
 import textwrap
 
 import docx
+import pytest
 from reportlab.lib.styles import getSampleStyleSheet
 from reportlab.platypus import BaseDocTemplate, Frame, PageTemplate
 from reportlab.platypus import Paragraph as PdfParagraph
 
+from claudette.reading import ReadError, Source, read
 from claudette.reading.document import Paragraph
 
 
@@ -54,7 +56,9 @@ def as_pdf(paragraphs, columns=1, **options):
 
     width = 500 / columns
     frames = [Frame(50 + index * width, 50, width, 740) for index in range(columns)]
-    document = BaseDocTemplate(file := io.BytesIO(), pageTemplates=[PageTemplate("", frames, margins)], **options)
+    document = BaseDocTemplate(
+        file := io.BytesIO(), pageTemplates=[PageTemplate("", frames, margins)], **options
+    )
     styles = getSampleStyleSheet()
     document.build(
         [
@@ -79,3 +83,39 @@ def contract(text):
     """Paragraphs from lines; "# " starts a heading."""
     lines = filter(None, map(str.strip, text.splitlines()))
     return [Paragraph(line[2:], "heading", 2) if line[:2] == "# " else Paragraph(line) for line in lines]
+
+
+TERMS = contract("""
+    # Acme Terms of Service
+    By using the café’s website you agree to these terms, whether or not you have read them to the end.
+    # 1. Changes
+    We may change these terms at any time, e.g. when Art. 6 of the law changes, and Acme Inc. will post them.
+    # 2. Liability
+    To the fullest extent that the applicable law permits, we are not liable for any of the following:
+    (a) lost data, lost profits or any other indirect damages that you suffer while using the service;
+    (b) anything that other users post.
+    # 3. Termination
+    We may terminate your account for any reason. Section 9.2(a) does not limit this right in any way at all.
+    You must not:
+    • share your password;
+    • resell the service.
+""")
+
+
+def reading_of(data, name="terms.txt"):
+    return read(Source(name, data.encode() if isinstance(data, str) else data))
+
+
+def clauses(reading):
+    """The texts that are judged."""
+    return [reading.text[s.start : s.end] for s in reading.segments if not s.heading]
+
+
+def lines_of(data, name="terms.txt"):
+    return reading_of(data, name).text.split("\n\n")
+
+
+def refusal(data, name="terms.txt"):
+    with pytest.raises(ReadError) as caught:
+        reading_of(data, name)
+    return caught.value

@@ -1,0 +1,60 @@
+"""Reading speed by format, growth with size, and refusals past the limits, all in the capped child."""
+
+import io
+import sys
+import time
+import zipfile
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+from claudette.reading import ReadError, Source, limits
+from claudette.reading.isolation import Reader
+from tests.reading.files import TERMS, WRITERS, as_text
+
+WORDS = len(as_text(TERMS).split())
+SENTENCE = b"We may end it at any time, e.g. under Art. 6 of the Act. "
+
+
+def timed(reader: Reader, data: bytes, name: str = "terms") -> tuple[float, str]:
+    started, outcome = time.perf_counter(), "read"
+    try:
+        reader.read(Source(name, data))
+    except ReadError as error:
+        outcome = error.code
+    return time.perf_counter() - started, outcome
+
+
+def word_bomb() -> bytes:
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("word/document.xml", bytes(limits.MAX_UNPACKED_BYTES + 1))
+    return file.getvalue()
+
+
+def main() -> None:
+    started = time.perf_counter()
+    with Reader() as reader:
+        timed(reader, as_text(TERMS), "terms.md")
+        print(f"| start the reader and read a first file | {time.perf_counter() - started:.2f} s |")
+        writers = WRITERS | {"Markdown": as_text, "one line": lambda ps: SENTENCE * (len(ps) * WORDS // 168)}
+        for form, write in writers.items():
+            name = "terms.md" if form == "Markdown" else "terms"
+            timed(reader, write(TERMS), name)
+            small, large = (timed(reader, write(TERMS * (size // WORDS)), name)[0] for size in (8_000, 80_000))
+            print(f"| read {form} | {80_000 / large:,.0f} words/s | ten times the size takes {large / small:.1f}× |")
+        refused = {
+            "too many bytes": b"a " * limits.MAX_BYTES,
+            "too many words": b"word " * (limits.MAX_WORDS + 1),
+            "too many lines": b"a\n\n" * (limits.MAX_CLAUSES * 4),
+            "one endless word": b"a" * (limits.MAX_CHARACTERS + 1),
+            "a DOCX that unpacks too far": word_bomb(),
+            "HTML nested 200,000 deep": b"<div>" * 200_000,
+            "HTML with 2 million paragraphs": b"<p>word word</p>" * 2_000_000,
+        }
+        for case, data in refused.items():
+            seconds, outcome = timed(reader, data)
+            print(f"| refuse {case} | {seconds:.2f} s | {outcome} |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,56 @@
+"""Running headers, footers and page numbers."""
+
+import re
+from collections import Counter
+
+from claudette.reading.columns import Piece, rows_of
+from claudette.reading.document import Paragraph
+from claudette.reading.genre import is_small_print
+
+Row = list[Piece]
+
+_OF = r" ?(?:/|of|von|di|z) ?\d+"
+_PAGE_NUMBER = re.compile(
+    rf"\b(?:page|seite|pagina|strona|pag\.|p\.) ?\d+(?:{_OF})?|\b\d+{_OF}\b|[-–—|] ?\d+ ?[-–—|]|^\d+(?!\S)|\b\d+$",
+    re.I,
+)
+_MARGIN_ROWS = 4
+
+
+def without_margins(
+    pages: list[list[Piece]], body_height: float
+) -> tuple[list[list[Piece]], list[Paragraph]]:
+    """The pages without their margins, and once each, whatever in those may be a term."""
+    edges = [(rows[:_MARGIN_ROWS], rows[: -_MARGIN_ROWS - 1 : -1]) for rows in map(rows_of, pages)]
+    seen = Counter(key for top, foot in edges for key in {_key(row) for row in top + foot})
+    repeated = {key for key, count in seen.items() if count >= max(2, 0.3 * len(pages))}
+    dropped: set[int] = set()
+    small_print: dict[str, Paragraph] = {}
+    for number, (top, foot) in enumerate(edges, 1):
+        for rows in (_margin(top, repeated, body_height), _margin(foot, repeated, body_height)[::-1]):
+            dropped.update(id(piece) for row in rows for piece in row)
+            if is_small_print(text := " ".join(filter(None, map(_words, rows)))):
+                small_print.setdefault(text, Paragraph(text, pages=[(0, number)]))
+    return [[p for p in page if id(p) not in dropped] for page in pages], list(small_print.values())
+
+
+def _margin(edge: list[Row], repeated: set[tuple[str, int]], body_height: float) -> list[Row]:
+    """The outermost rows that look like margins, up to the last one that stands clear of the text."""
+    count = 0
+    for index, row in enumerate(edge):
+        words = _words(row)
+        is_label = row[0].height < 0.9 * body_height and len(words) < 50 and not words.endswith((".", ";"))
+        if _key(row) not in repeated and (index > 0 or (words and not is_label)):
+            break
+        gap = abs(edge[index + 1][0].middle - row[0].middle) if index + 1 < len(edge) else None
+        if gap is None or gap > (1.8 if words else 1.2) * body_height:
+            count = index + 1
+    return edge[:count]
+
+
+def _words(row: Row) -> str:
+    return " ".join(_PAGE_NUMBER.sub("", " ".join(piece.text for piece in row)).split())
+
+
+def _key(row: Row) -> tuple[str, int]:
+    return _words(row), round(row[0].middle / 25)

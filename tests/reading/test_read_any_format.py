@@ -1,0 +1,133 @@
+import io
+import unicodedata
+import zipfile
+
+import pytest
+
+from claudette.reading import limits
+from tests.reading.files import TERMS, WRITERS, as_docx, as_pdf, as_text, clauses, reading_of, refusal
+
+TEXT = as_text(TERMS).decode()
+
+
+def outline(reading):
+    return reading.text, [(s.start, s.end, s.section, s.lead_in, s.heading) for s in reading.segments]
+
+
+@pytest.mark.parametrize("name", ["terms.txt", "TERMS.PDF", "terms.md", "terms"])
+@pytest.mark.parametrize("form", WRITERS)
+def test_every_format_gives_the_same_clauses_whatever_its_name(form, name):
+    reading = reading_of(WRITERS[form](TERMS), name)
+
+    assert outline(reading) == outline(reading_of(TEXT))
+    assert reading.notices == []
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        *(TEXT.encode(codec) for codec in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252")),
+        TEXT.replace("\n", "\r\n"),
+        TEXT.replace("\n", "\r"),
+        TEXT.replace("\n\n", "\n"),
+        TEXT.replace(" ", "\xa0"),
+        TEXT.replace("liable", "li\xada\u200bble").replace("fi", "ﬁ"),
+        unicodedata.normalize("NFD", TEXT),
+    ],
+    ids=range(11),
+)
+def test_text_as_people_save_it_reads_as_the_clean_text(data):
+    assert outline(reading_of(data)) == outline(reading_of(TEXT))
+
+
+def test_polish_in_its_windows_code_page():
+    text = "Usługodawca może wypowiedzieć umowę w każdej chwili i nie ponosi odpowiedzialności za szkody."
+
+    assert reading_of(text.encode("cp1250")).text == text
+
+
+def test_all_capitals_gives_the_same_clauses():
+    assert clauses(reading_of(TEXT.upper())) == [clause.upper() for clause in clauses(reading_of(TEXT))]
+
+
+def archive(name, content):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as packed:
+        packed.writestr(name, content)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("data", "code", "cause"),
+    [
+        (b"", "empty", "empty"),
+        (b"\xef\xbb\xbf \r\n", "empty", "empty"),
+        (as_pdf(TERMS, encrypt="secret"), "encrypted", "password"),
+        (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "encrypted", "password"),
+        (as_pdf(TERMS)[:900], "damaged", "truncated"),
+        (as_docx(TERMS)[:9000], "damaged", "truncated"),
+        (archive("word/document.xml", "<a><b></a>"), "damaged", "damaged"),
+        (archive("terms.txt", TEXT), "unsupported_format", "ZIP"),
+        (b"{\\rtf1 We may close your account.}", "unsupported_format", "RTF"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(100), "unsupported_format", "picture"),
+        (bytes(range(256)) * 20, "unsupported_format", "not text"),
+    ],
+    ids=range(11),
+)
+def test_what_cannot_be_read_says_why(data, code, cause):
+    error = refusal(data)
+
+    assert error.code == code
+    assert cause in error.message
+
+
+@pytest.mark.parametrize(
+    ("limit", "data", "unit"),
+    [
+        ("MAX_BYTES", TEXT, "MB"),
+        ("MAX_WORDS", TEXT, "words"),
+        ("MAX_CHARACTERS", TEXT, "characters"),
+        ("MAX_CLAUSES", TEXT, "clauses"),
+        ("MAX_LINES", TEXT, "lines"),
+        ("MAX_TAGS", WRITERS["HTML"](TERMS), "tags"),
+        ("MAX_PAGES", as_pdf(TERMS * 20), "pages"),
+        ("MAX_UNPACKED_BYTES", as_docx(TERMS), "unpacked"),
+    ],
+    ids=range(8),
+)
+def test_each_limit_refuses(monkeypatch, limit, data, unit):
+    monkeypatch.setattr(limits, limit, 2)
+
+    assert unit in refusal(data).message
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "<div>" * 2_000 + "Text.",
+        "<div>" * 200_000,
+        "# Terms\n" + "> " * 500 + "Text.",
+        archive("word/document.xml", "<a>" * 500 + "</a>" * 500),
+    ],
+    ids=["html", "gross html", "markdown", "docx"],
+)
+def test_deep_nesting_is_refused(data):
+    assert "nesting" in refusal(data).message
+
+
+def test_text_that_is_not_terms_gets_a_notice():
+    recipe = "Stir the flour into the milk, and let it rest for an hour before you fry the pancakes. " * 20
+
+    assert "does not look like terms" in reading_of(recipe).notices[0]
+
+
+@pytest.mark.parametrize(
+    "clause",
+    [
+        "We may close your account at any time, for any reason.",
+        "We can remove anything you post.",
+        "Your plan renews each year until you cancel.",
+        "Wir können Ihr Konto jederzeit schließen.",
+    ],
+)
+def test_one_pasted_clause_counts_as_terms(clause):
+    assert reading_of(clause).notices == []

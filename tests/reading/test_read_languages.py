@@ -1,0 +1,59 @@
+import pytest
+
+from claudette.reading import Source, extract
+from tests.reading.files import TERMS, as_text, reading_of, refusal
+
+ENGLISH = as_text(TERMS).decode()
+CLAUSES = {
+    "en": "We may terminate this agreement at any time and without notice, and are not liable for damages.",
+    "de": "Wir können diesen Vertrag jederzeit ohne Angabe von Gründen kündigen und haften nicht für Schäden.",
+    "it": "Possiamo recedere dal presente contratto in qualsiasi momento e non rispondiamo di alcun danno.",
+    "pl": "Możemy wypowiedzieć niniejszą umowę w każdej chwili i nie ponosimy odpowiedzialności za szkody.",
+}
+FRENCH = "Nous pouvons résilier le présent contrat à tout moment et ne sommes pas responsables des dommages. "
+
+
+@pytest.mark.parametrize("case", [str, str.upper])
+@pytest.mark.parametrize("language", CLAUSES)
+def test_supported_languages(language, case):
+    reading = reading_of(case(CLAUSES[language]))
+
+    assert (reading.language, reading.notices) == (language, [])
+
+
+@pytest.mark.parametrize("separator", ["\n\n", " "])
+def test_a_mixed_document_is_read_in_each_language(separator):
+    reading = reading_of(separator.join(CLAUSES.values()))
+
+    assert [segment.language for segment in reading.segments] == list(CLAUSES)
+
+
+def test_short_lines_take_the_language_around_them():
+    lines = ["Force majeure", "Acme GmbH, Unter den Linden 5, Berlin", "Pro rata, inter alia, bona fide."]
+    reading = reading_of("\n\n".join([ENGLISH, *lines, ENGLISH]))
+
+    assert {segment.language for segment in reading.segments} == {"en"}
+    assert reading.notices == []
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        (FRENCH * 5, "French"),
+        ("Podemos cerrar su cuenta en cualquier momento.", "Spanish"),
+        ("Мы можем закрыть вашу учётную запись в любое время без уведомления.", "Russian"),
+        ("当社は、いつでもアカウントを停止することができます。", "Japanese"),
+    ],
+)
+def test_another_language_is_refused_by_name(text, name):
+    error = refusal(text)
+
+    assert (error.code, name in error.message) == ("unsupported_language", True)
+    assert extract(Source("terms.txt", text.encode())).text == text.strip()
+
+
+def test_a_passage_in_another_language_gets_a_notice():
+    (notice,) = reading_of(f"{ENGLISH}\n\n{FRENCH * 3}").notices
+
+    assert "French" in notice
+    assert "Nous pouvons" in notice
