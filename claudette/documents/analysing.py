@@ -29,9 +29,9 @@ def analyse(first: Analysis) -> None:
         with suppress(LeaseLostError), analysis.finishing():
             store_report(analysis, report)
         if analysis is not run[-1] and _somebody_waits():
-            release(first)
-            return
-    if run:
+            break
+    # Whatever has no report yet goes back to the queue.
+    if not release(first) and run:
         cache.save(run)
 
 

@@ -26,7 +26,7 @@ def delete_documents(workspace: Workspace, documents: QuerySet[Document], by: Us
                 .select_for_update()
                 .values_list("lease", flat=True)
             )
-            CachedScore.objects.filter(run__in=list(runs)).delete()
+            CachedScore.objects.filter(run__in=[run for run in runs if run]).delete()
             documents_deleting.send(Document, workspace=workspace, documents=chunk)
             chunk.delete()
             for pk in ids[first : first + CHUNK]:

@@ -3,9 +3,9 @@
 Kombu's own filesystem transport lets a worker read a half-written message, which stops the worker.
 """
 
-import time
 import uuid
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from queue import Empty
 from typing import Any
@@ -18,12 +18,12 @@ from claudette.home import home
 
 class Channel(virtual.Channel):
     def _put(self, queue: str, message: Any, **_: Any) -> None:
-        draft = _folder(queue) / f"{time.time_ns()}-{uuid.uuid4().hex}.draft"
+        draft = _folder(queue) / f"{uuid.uuid4().hex}.draft"
         draft.write_text(json.dumps(message))
         draft.rename(draft.with_suffix(".json"))
 
     def _get(self, queue: str, timeout: float | None = None) -> Any:
-        for path in sorted(_folder(queue).glob("*.json")):
+        for path in _folder(queue).glob("*.json"):  # in any order, since they only wake
             with suppress(FileNotFoundError, ValueError):  # taken by another, or cut short by a power cut
                 content = path.read_text()
                 path.unlink()
@@ -37,6 +37,7 @@ class Transport(virtual.Transport):
     polling_interval = 0.05
 
 
+@cache
 def _folder(queue: str) -> Path:
     folder = home() / "queues" / queue
     folder.mkdir(parents=True, exist_ok=True)

@@ -63,9 +63,9 @@ class Turns:
         return None
 
 
-def release(job: LeasedJob) -> None:
-    """Puts back what is left of a lease, without counting it as a try."""
-    job.held().update(state=State.QUEUED, attempts=F("attempts") - 1)
+def release(job: LeasedJob) -> int:
+    """Puts back what is left of a lease, without counting it as a try. Returns how many jobs."""
+    return job.held().update(state=State.QUEUED, attempts=F("attempts") - 1)
 
 
 def retry_or_fail(running: QuerySet[Job], error: str, final: bool = False) -> None:

@@ -83,7 +83,7 @@ def _renew(held: QuerySet[LeasedJob], time_limit: float, done: threading.Event) 
     remaining, deadline = None, time.monotonic() + time_limit
     while not done.wait(settings.LEASE_SECONDS / 5):
         try:
-            count = held.filter(lease_until__gt=timezone.now()).update(lease_until=lease_end())
+            count = held.update(lease_until=lease_end())  # even after a pause, if no sweep has taken it
             if remaining is not None and count < remaining:
                 deadline = time.monotonic() + time_limit
             remaining = count

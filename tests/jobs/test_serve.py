@@ -1,11 +1,12 @@
 import os
 import signal
-import subprocess
-import sys
+import socket
 from pathlib import Path
 
 import httpx
 import psutil
+import pytest
+from django.core.management import CommandError, call_command
 
 from claudette.documents.models import Analysis
 from claudette.documents.submitting import Submission, submit
@@ -59,7 +60,7 @@ def test_the_web_process_loads_no_model(site, server):
     assert web and "libtorch" not in libraries and "onnxruntime" not in libraries
 
 
-def test_a_taken_port_is_explained(server):
-    command = [sys.executable, "-m", "claudette", "serve", "--port", server.url.rpartition(":")[2]]
-    refused = subprocess.run(command, capture_output=True, text=True)
-    assert refused.returncode == 2 and "--port" in refused.stderr
+def test_a_taken_port_is_explained(monkeypatch):
+    monkeypatch.setattr("claudette.jobs.management.commands.serve.PORT_SECONDS", 0.1)
+    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(CommandError, match="--port"):
+        call_command("serve", port=taken.getsockname()[1])

@@ -16,6 +16,7 @@ from claudette.jobs.supervisor import supervise
 from claudette.leases.models import QUEUES
 
 LOOPBACK = "127.0.0.1"
+PORT_SECONDS = 4  # the web server of a site that was just killed takes a moment to let go
 
 
 class Command(BaseCommand):
@@ -51,12 +52,12 @@ class Command(BaseCommand):
 def _check_free(port: int) -> None:
     if not 0 < port < 65536:
         raise CommandError("The port must be between 1 and 65535.", returncode=2)
-    try:
-        socket.create_server((LOOPBACK, port)).close()
-    except OSError as error:
-        raise CommandError(
-            f"Port {port} is in use or not allowed. Choose another with --port.", returncode=2
-        ) from error
+    deadline = time.monotonic() + PORT_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(OSError), socket.create_server((LOOPBACK, port)):
+            return
+        time.sleep(0.1)
+    raise CommandError(f"Port {port} is in use or not allowed. Choose another with --port.", returncode=2)
 
 
 def _listening(port: int) -> bool:
