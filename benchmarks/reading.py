@@ -40,8 +40,10 @@ def main() -> None:
         for form, write in writers.items():
             name = "terms.md" if form == "Markdown" else "terms"
             timed(reader, write(TERMS), name)
-            small, large = (timed(reader, write(TERMS * (size // WORDS)), name)[0] for size in (8_000, 80_000))
-            print(f"| read {form} | {80_000 / large:,.0f} words/s | ten times the size takes {large / small:.1f}× |")
+            small, large = (
+                timed(reader, write(TERMS * (size // WORDS)), name)[0] for size in (8_000, 80_000)
+            )
+            print(f"| read {form} | {80_000 / large:,.0f} words/s | 10× the size: {large / small:.1f}× |")
         refused = {
             "too many bytes": b"a " * limits.MAX_BYTES,
             "too many words": b"word " * (limits.MAX_WORDS + 1),

@@ -57,7 +57,9 @@ def paragraphs(corpus: Path, language: str) -> list[tuple[str, set[int]]]:
     for path in sorted((corpus / "original_xml" / language).glob("*.xml")):
         if split_of(path.stem) == "test":
             continue
-        sentences = (corpus / "sentences" / language / "original" / f"{path.stem}.txt").read_text().splitlines()
+        sentences = (
+            (corpus / "sentences" / language / "original" / f"{path.stem}.txt").read_text().splitlines()
+        )
         joined, ends = "".join(map(squeezed, sentences)), boundaries(sentences)
         for line in re.sub(r"</?[a-z]+\d?m?>", "", path.read_text()).splitlines():
             letters = squeezed(line)

@@ -22,6 +22,7 @@ _INVISIBLE = re.compile(
     r"\ud800-\udfff\ufeff\ufffe\uffff]|\u200d(?=[\w\s])"
 )
 _SYMBOL_FONT_BULLET = re.compile(r"^[\uf000-\uf0ff]")
+_HEAP_OF_ACCENTS = re.compile(r"[\u0300-\u036f]{100}")
 _COMPATIBILITY_FORMS = re.compile(r"[\ufb00-\ufb06\u2011\uff01-\uff5e]")
 
 
@@ -48,4 +49,6 @@ def clean(text: str) -> str:
 
 def compose(text: str) -> str:
     """Accents as one character with their letter, as people type them in searches and rules."""
+    if text.isascii() or _HEAP_OF_ACCENTS.search(text):  # sorting a heap takes quadratic time
+        return text
     return unicodedata.normalize("NFC", text)

@@ -34,7 +34,8 @@ class _Document:
         if not self._main:
             raise ReadError(
                 "unsupported_format",
-                "This is a ZIP archive or an office file other than DOCX. Unpack it, or save it as DOCX or PDF.",
+                "This is a ZIP archive or an office file other than DOCX. "
+                "Unpack it, or save it as DOCX or PDF.",
             )
         self._unpacked = 0
         self._styles = Styles(self._part("word/styles.xml"))

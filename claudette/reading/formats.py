@@ -11,7 +11,7 @@ SUFFIXES = frozenset(
 )
 
 _ADVICE = "Save the terms as PDF, DOCX, HTML, Markdown or plain text, and retry."
-_UNSUPPORTED = {
+_UNSUPPORTED: dict[bytes | tuple[bytes, ...], str] = {
     b"\xd0\xcf\x11\xe0": "an old Office file (DOC)",
     b"{\\rtf": "an RTF file",
     (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*", b"RIFF"): "a picture or recording",

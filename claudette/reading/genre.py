@@ -10,7 +10,8 @@ _SUBJECTS = [
         "terminat|suspend|kündig|sperr|recede|recesso|risol|sospen|wypowiedz|rozwiąz|zawiesi",
         "warrant|gewährleist|garanzi|gwarancj|rękojm",
         "jurisdiction|court|arbitra|dispute|gericht|streit|tribunal|controversi|sąd|spor[yó]",
-        "these terms|the terms|terms of|terms and cond|agreement|bedingungen|vertrag|presenti|contratto|niniejsz|umow",
+        "these terms|the terms|terms of|terms and cond|agreement"
+        "|bedingungen|vertrag|presenti|contratto|niniejsz|umow",
         "you agree|you accept|you acknowledge|stimm|einverstanden|accett|zgadza|akcept",
         "governed|applicable law|laws of|gesetz|legge|leggi|przepis|prawem|prawu",
         "licen[cs]|lizenz|licenz",

@@ -19,10 +19,10 @@ class Vocabulary:
 
     def join(self, line: str, following: str) -> str:
         """`line`, with its end made ready for `following` to be appended."""
-        if not line.endswith("-") or not (head := _HEAD.search(line[-40:])):
+        if not line.endswith("-") or not line[-2:-1].isalnum():
             return line + " "
-        tail = _WORD.match(following)
-        if tail is None:
+        head, tail = _HEAD.search(line[-40:]), _WORD.match(following)
+        if head is None or tail is None:
             return line
         first, second = head[2].lower(), tail[0].lower()
         if first + second in self._words:

@@ -86,9 +86,13 @@ def _is_sure(shares: Shares) -> bool:
 def _settle(found: list[Shares], default: str) -> list[str]:
     guesses = [next((code for code in shares if code in LANGUAGES), "") for shares in found]
     sure = [guess if _is_sure(shares) else "" for guess, shares in zip(guesses, found, strict=True)]
-    before = accumulate(sure, lambda last, own: own or last)
-    after = list(accumulate(reversed(sure), lambda last, own: own or last))[::-1]
+    before = accumulate(sure, _latest)
+    after = list(accumulate(reversed(sure), _latest))[::-1]
     return [
         next((code for code in (guess, default) if code and code in near), near[1] or near[0] or default)
         for guess, *near in zip(guesses, before, after, strict=True)
     ]
+
+
+def _latest(last: str, own: str) -> str:
+    return own or last

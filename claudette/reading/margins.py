@@ -11,7 +11,8 @@ Row = list[Piece]
 
 _OF = r" ?(?:/|of|von|di|z) ?\d+"
 _PAGE_NUMBER = re.compile(
-    rf"\b(?:page|seite|pagina|strona|pag\.|p\.) ?\d+(?:{_OF})?|\b\d+{_OF}\b|[-–—|] ?\d+ ?[-–—|]|^\d+(?!\S)|\b\d+$",
+    rf"\b(?:page|seite|pagina|strona|pag\.|p\.) ?\d+(?:{_OF})?|\b\d+{_OF}\b"
+    r"|[-–—|] ?\d+ ?[-–—|]|^\d+(?!\S)|\b\d+$",
     re.I,
 )
 _MARGIN_ROWS = 4

@@ -19,7 +19,7 @@ _OPTIONS = (
     | pyromark.Options.ENABLE_STRIKETHROUGH
 )
 _INLINE = frozenset({"Emphasis", "Strong", "Strikethrough", "Link", "Image"})
-_FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.{0,200}\n(?: +.*\n)*){1,30}---\n")
+_FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.{0,200}\n(?: .*\n){0,30}){1,30}---\n")
 _KRAMDOWN_ATTRIBUTES = re.compile(r"\{: ?[#.\w][^{}\n]{0,100}\}")
 # What the parser leaves as text: links that span paragraphs, and emphasis that touches a space.
 _LEFTOVER_MARKUP = re.compile(r"\]\((?:https?:|mailto:|[/#])[^\s()]{0,2000}(?: \"[^\"\n]{0,200}\")?\)|\*{2,}")

@@ -9,7 +9,8 @@ _LABEL = rf"(?:\d{{1,3}}|{_ROMAN}|(?P<letter>[a-z])(?P=letter)?)"
 _MARKER = re.compile(
     rf"""(?:
         (?P<bullet>[•◦▪▫■□●○‣⁃∙·►▸➢➤✓✔]\ ?|[-*+–—]\ )
-      | (?P<section>(?:§|art\.|article|section|clause|artikel|articolo|artykuł)\ ?\d{{1,3}}[a-z]?(?:\.\d+)*[.:]?
+      | (?P<section>(?:§|art\.|article|section|clause|artikel|articolo|artykuł)
+            \ ?\d{{1,3}}[a-z]?(?:\.\d+)*[.:]?
             (?:\ (?-i:(?![a-zäöüß]))|$))
       | (?P<decimal>\d{{1,3}}(?:\.\d{{1,2}})+(?:\.?\ ?\([a-z]+\)|[.)])?(?:\ |$))
       | (?P<open>[(\[])?(?P<label>{_LABEL})(?P<close>(?(open)[)\]]\.?|(?:\.\)?|\))))(?:\ |$)

@@ -18,6 +18,8 @@ _MODELS = ("eng", "deu", "ita", "pol")
 _SCALE = 250 / 72  # pixels to a point
 _LONGEST_SIDE = 4000  # pixels
 _LEAST_CONFIDENCE = 70  # of 100; below it the words are mostly guesses
+_PAPER = bytes(range(215, 256))  # shades of grey
+_BLANK = 0.0001  # the share of ink that is only dust
 _PAGE_SECONDS = 50
 
 
@@ -32,16 +34,14 @@ def recognise_pages(document: pdfium.PdfDocument, indexes: list[int]) -> Iterato
     for index in indexes:
         with closing(document[index]) as page:
             scale = min(_SCALE, _LONGEST_SIDE / max(page.get_size()))
-            table = _tesseract(
-                "stdin", "stdout", "-l", models, "--dpi", "250", "tsv", image=_image(page, scale)
-            )
+            bitmap = page.render(scale=scale, grayscale=True)
+        pixels = bytes(bitmap.buffer)
         on_progress.get()()
-        yield _lines(table, scale)
-
-
-def _image(page: pdfium.PdfPage, scale: float) -> bytes:
-    bitmap = page.render(scale=scale, grayscale=True)
-    return b"P5 %d %d 255\n" % (bitmap.stride, bitmap.height) + bytes(bitmap.buffer)
+        if len(pixels.translate(None, _PAPER)) < _BLANK * len(pixels):
+            yield []
+            continue
+        image = b"P5 %d %d 255\n" % (bitmap.stride, bitmap.height) + pixels
+        yield _lines(_tesseract("stdin", "stdout", "-l", models, "--dpi", "250", "tsv", image=image), scale)
 
 
 def _tesseract(*arguments: str, image: bytes = b"") -> str:
@@ -70,9 +70,9 @@ def _lines(table: str, scale: float) -> list[Piece] | None:
     if not confidences or fmean(confidences) < _LEAST_CONFIDENCE:
         return None
     # A word's height depends on its letters, so all lines get the usual one.
-    height = 1.3 * median(word.height for line in words.values() for word in line)
+    usual = 1.3 * median(word.height for line in words.values() for word in line)
     lines = []
     for line in words.values():
         base = median(word.bottom for word in line)
-        lines.append(Piece(" ".join(w.text for w in line), line[0].left, base - height, line[-1].right, base))
+        lines.append(Piece(" ".join(w.text for w in line), line[0].left, base - usual, line[-1].right, base))
     return lines

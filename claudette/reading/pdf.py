@@ -12,7 +12,7 @@ from claudette.reading.page_layout import lay_out
 from claudette.reading.pdf_text import text_pieces
 
 _SPARSE_PAGE = 400  # characters: a scan may carry a typed header or stamp
-_MANY_PATHS = 200  # letters drawn as outlines
+_OUTLINES = 2000  # strokes: letters may be drawn as shapes
 
 
 def read_pdf(data: bytes) -> Extraction:
@@ -41,7 +41,7 @@ def _read_pages(document: pdfium.PdfDocument) -> Extraction:
             text = "".join(piece.text for piece in pages[-1])
             if _is_garbled(text):
                 pages[-1] = []
-            if _is_garbled(text) or (len(text) < _SPARSE_PAGE and _is_picture(page, bool(text))):
+            if _is_garbled(text) or _is_picture(page, pages[-1], is_sparse=len(text) < _SPARSE_PAGE):
                 scans.append(index)
         if (characters := characters + len(text)) > limits.MAX_CHARACTERS:
             raise LimitError(limits.MAX_CHARACTERS, "characters")
@@ -53,7 +53,7 @@ def _read_pages(document: pdfium.PdfDocument) -> Extraction:
         cause = "OCR could not make out the text. Use a clearer scan, or a copy with real text."
     else:
         cause = "Tesseract, which reads scans, is not installed. Install it, or use a copy with real text."
-    if len(unread) == len(pages) or not paragraphs:
+    if sum(len(p.text) for p in paragraphs) < (_SPARSE_PAGE * len(pages) if len(unread) == len(pages) else 1):
         raise ReadError("scanned", f"This PDF is scanned, and {cause}")
     numbers = ", ".join(str(index + 1) for index in unread)
     subject = (
@@ -84,16 +84,23 @@ def _is_garbled(text: str) -> bool:
     )
 
 
-def _is_picture(page: pdfium.PdfPage, has_text: bool) -> bool:
-    covered, paths = 0.0, 0
+def _is_picture(page: pdfium.PdfPage, typed: list[Piece], *, is_sparse: bool) -> bool:
+    """Whether the page may show text that is not typed. A picture under much typed text is only paper."""
+    covered, strokes = 0.0, 0
     for drawn in page.get_objects(filter=(raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH)):
         if drawn.type == raw.FPDF_PAGEOBJ_PATH:
-            paths += raw.FPDFPath_CountSegments(drawn) // 10
-        elif drawn.level and not has_text:  # inside a form, whose scale its bounds ignore
-            return True
-        else:
-            left, bottom, right, top = drawn.get_bounds()
-            covered += (right - left) * (top - bottom)
-    return (
-        covered > (0.25 if has_text else 0.02) * page.get_width() * page.get_height() or paths > _MANY_PATHS
-    )
+            strokes += raw.FPDFPath_CountSegments(drawn) * is_sparse
+            continue
+        left, bottom, right, top = _place_on_page(drawn)
+        over = sum(
+            len(p.text) for p in typed if left < p.right and p.left < right and bottom < -p.middle < top
+        )
+        covered += (right - left) * (top - bottom) * (over < _SPARSE_PAGE)
+    return covered > (0.25 if typed else 0.02) * page.get_width() * page.get_height() or strokes > _OUTLINES
+
+
+def _place_on_page(drawn: pdfium.PdfObject) -> tuple[float, float, float, float]:
+    bounds = drawn.get_bounds()
+    while drawn := drawn.container:
+        bounds = drawn.get_matrix().on_rect(*bounds)
+    return bounds

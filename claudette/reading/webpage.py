@@ -3,6 +3,7 @@
 import email
 import email.policy
 import re
+from typing import cast
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -48,7 +49,7 @@ def read_archive(data: bytes) -> Extraction:
     readable, refusals = [], []
     for part in pages:
         try:
-            readable.append(read_page(decode(bytes(part.get_payload(decode=True)))))  # type: ignore[arg-type]
+            readable.append(read_page(decode(cast(bytes, part.get_payload(decode=True)))))
         except ReadError as refusal:
             refusals.append(refusal)
     if not readable:

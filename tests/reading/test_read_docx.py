@@ -23,7 +23,8 @@ def paragraph(text, properties=""):
 def test_tracked_changes_read_as_accepted():
     body = (
         f"<w:p><w:pPr><w:rPr><w:del/></w:rPr></w:pPr>{run('We are ')}<w:ins>{run('not ')}</w:ins>"
-        f"<w:del><w:r><w:delText>fully </w:delText></w:r></w:del><w:moveFrom>{run('at all ')}</w:moveFrom></w:p>"
+        f"<w:del><w:r><w:delText>fully </w:delText></w:r></w:del>"
+        f"<w:moveFrom>{run('at all ')}</w:moveFrom></w:p>"
         f"<w:p><w:hyperlink>{run('liable')}</w:hyperlink><w:moveTo>{run(' at all.')}</w:moveTo></w:p>"
         f"<w:tbl><w:tr><w:trPr><w:del/></w:trPr><w:tc>{paragraph('Gone.')}</w:tc></w:tr></w:tbl>"
     )
@@ -56,7 +57,8 @@ def test_tables_text_boxes_footnotes_and_small_print():
     small_print = "Any dispute goes to the courts of Delaware."
     box = f"<w:txbxContent>{paragraph('In a box.')}</w:txbxContent>"
     body = (
-        f'<w:p>{run("Fees apply.")}<w:r><w:footnoteReference w:id="7"/>{box}<w:Fallback>{box}</w:Fallback></w:r></w:p>'
+        f'<w:p>{run("Fees apply.")}<w:r><w:footnoteReference w:id="7"/>{box}'
+        f"<w:Fallback>{box}</w:Fallback></w:r></w:p>"
         f"<w:sdt><w:tbl><w:tr><w:tc>{paragraph('Pro')}</w:tc><w:tc>{paragraph('€5')}</w:tc></w:tr></w:tbl></w:sdt>"
     )
     data = word_file(

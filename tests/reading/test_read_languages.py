@@ -6,7 +6,7 @@ from tests.reading.files import TERMS, as_text, reading_of, refusal
 ENGLISH = as_text(TERMS).decode()
 CLAUSES = {
     "en": "We may terminate this agreement at any time and without notice, and are not liable for damages.",
-    "de": "Wir können diesen Vertrag jederzeit ohne Angabe von Gründen kündigen und haften nicht für Schäden.",
+    "de": "Wir können diesen Vertrag jederzeit und ohne Gründe kündigen und haften nicht für Schäden.",
     "it": "Possiamo recedere dal presente contratto in qualsiasi momento e non rispondiamo di alcun danno.",
     "pl": "Możemy wypowiedzieć niniejszą umowę w każdej chwili i nie ponosimy odpowiedzialności za szkody.",
 }

@@ -99,7 +99,7 @@ def test_pages_that_are_all_alike_keep_their_text():
 def test_a_scanned_page_is_read_and_an_illegible_one_named():
     noise = Image.effect_noise((60, 60), 90).convert("RGB")
 
-    reading = reading_of(drawn([(50, 0, "Fees apply.")], scan(f"{LEFT} {RIGHT}"), noise))
+    reading = reading_of(drawn([(50, 0, "Fees apply.")], scan(f"{LEFT} {RIGHT}"), noise, scan("")))
 
     assert clauses(reading) == ["Fees apply.", f"{LEFT} {RIGHT}"]
     assert reading.segments[-1].page == 2
@@ -112,6 +112,21 @@ def test_without_tesseract_a_scan_fails_and_a_part_scan_names_its_pages(monkeypa
 
     assert "Tesseract" in refusal(drawn(picture)).message
     assert "Pages 2, 4 " in reading_of(drawn([(50, 0, "Fees apply.")], picture, [], picture)).notices[0]
+
+
+def test_a_large_picture_beside_typed_text_is_not_passed_over(monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    canvas = Canvas(file := io.BytesIO(), pagesize=(600, 600))
+    for row in range(8):
+        canvas.drawString(20, 560 - 14 * row, LEFT)
+    canvas.beginForm("pasted")
+    canvas.drawImage(ImageReader(scan(RIGHT)), 0, 0, 50, 35)
+    canvas.endForm()
+    canvas.scale(10, 10)
+    canvas.doForm("pasted")
+    canvas.save()
+
+    assert reading_of(file.getvalue()).notices[0].startswith("Page 1 ")
 
 
 def test_a_pdf_that_lost_its_end_never_passes_as_whole():

@@ -105,16 +105,17 @@ def test_wrapping_that_brings_a_number_to_the_start_of_a_line_starts_no_item():
     )
 
     assert clauses(reading_of(text)) == [
-        "We are not liable for any loss that falls under Section 9.2 of these terms, which includes (a) loss of "
-        "any data; (b) loss of any profits; and any third-party or incidental loss that you or any of your "
-        "customers or any third-party may suffer."
+        "We are not liable for any loss that falls under Section 9.2 of these terms, which includes "
+        "(a) loss of any data; (b) loss of any profits; and any third-party or incidental loss that you or "
+        "any of your customers or any third-party may suffer."
     ]
 
 
 def test_markdown_keeps_its_words_and_numbers_and_drops_link_targets():
     markdown = (
         "# Terms\n\n3. See [our *rules*](https://a.example/x 'Rules') of <Company Name>.[^1]\n7. Pay.\n\n"
-        "| Plan | Fee |\n|--|--|\n| Pro | 5 |\n\n    Indented [text](/y) stays.\n\n<div>So does this.</div>\n\n"
+        "| Plan | Fee |\n|--|--|\n| Pro | 5 |\n\n    Indented [text](/y) stays.\n\n"
+        "<div>So does this.</div>\n\n"
         "[^1]: A note.\n\n<!-- never closed\n\nAnd this."
     )
 

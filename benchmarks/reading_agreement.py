@@ -1,0 +1,50 @@
+"""Whether ten contracts give the same findings in every format as in plain text."""
+
+import argparse
+import os
+import re
+import sys
+from collections import Counter
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+from claudette.analysis import Analyzer
+from claudette.reading import Source, extract
+from tests.reading.files import WRITERS
+
+# None of these was looked at while the readers were written.
+CONTRACTS = "Bandcamp Bitwarden Coursera Flickr Goodreads Imgur Meetup Substack Tumblr Waze"
+
+
+def findings(analyzer: Analyzer, data: bytes) -> Counter[tuple[str, str, int]]:
+    return Counter(
+        (re.sub(r"\W", "", clause.text), finding.category, finding.level)
+        for clause in analyzer.analyze(Source("terms", data)).clauses
+        for finding in clause.findings
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("documents", nargs="?", type=Path, default=os.environ.get("CLAUDETTE_DOCUMENTS"))
+    documents = parser.parse_args().documents
+    if documents is None:
+        parser.error("Give the folder that holds text/en/, here or in CLAUDETTE_DOCUMENTS.")
+    analyzer = Analyzer()
+    shared: Counter[str] = Counter()
+    either: Counter[str] = Counter()
+    for name in CONTRACTS.split():
+        markdown = (documents / "text" / "en" / f"{name}.md").read_bytes()
+        paragraphs = extract(Source("terms.md", markdown)).paragraphs
+        found = {form: findings(analyzer, write(paragraphs)) for form, write in WRITERS.items()}
+        plain = found.pop("TXT")
+        for form, own in found.items():
+            shared[form] += (own & plain).total()
+            either[form] += (own | plain).total()
+    for form, total in either.items():
+        print(f"| {form} | {shared[form] / total:.1%} | {shared[form]} of {total} findings |")
+
+
+if __name__ == "__main__":
+    main()
