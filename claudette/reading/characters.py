@@ -15,6 +15,7 @@ _ENCODINGS = [
     "cp1252",
     "cp1250",
     "cp1251",
+    "iso8859-2",
 ]
 # Joiners are left alone between emoji, which they hold together.
 _INVISIBLE = re.compile(

@@ -70,9 +70,11 @@ class _Layout:
         kinds = {box.node.tag, attributes.get("role")}
         if kinds.isdisjoint(_SELDOM_TERMS) and not _CHROME_NAME.search(name):
             return False
-        if self._share(box) > 0.5 or self._has_subjects(box, 2):
+        if self._share(box) > 0.5:
             return False
-        return not kinds.isdisjoint(_NEVER_TERMS) or not self._is_within_text(box) or self._is_links(box, 0.7)
+        if not kinds.isdisjoint(_NEVER_TERMS) or self._is_links(box, 0.6):
+            return not self._has_subjects(box, 2)
+        return not self._is_within_text(box) and not self._has_subjects(box, 1)
 
     def _is_banner(self, box: Box, name: str) -> bool:
         if self._cookies_before[box.end] == self._cookies_before[box.start]:
@@ -119,10 +121,17 @@ def _asks_consent(box: Box) -> bool:
 def _body(page: Page, first_prose: int, last_prose: int) -> range:
     """From the first prose to the last, widened over the titles, dates and addresses beside them."""
     start, end = _edge(page, first_prose, -1), _edge(page, last_prose, 1) + 1
+    titles = (index for index in range(start, -1, -1) if _is_page_title(page.paragraphs[index]))
+    if not any(map(_is_page_title, page.paragraphs[start : first_prose + 1])):
+        start = next(titles, start)
     holder = next(box for box in reversed(page.boxes) if box.start <= first_prose and last_prose < box.end)
     if holder.node.tag in ("main", "article"):
         return range(min(start, holder.start), max(end, holder.end))
     return range(start, end)
+
+
+def _is_page_title(paragraph: Paragraph) -> bool:
+    return paragraph.kind == "heading" and paragraph.depth == 1
 
 
 def _edge(page: Page, index: int, step: int) -> int:

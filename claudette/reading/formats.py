@@ -28,6 +28,7 @@ _HTML_START = re.compile(
 )
 _HTML_DOCUMENT = re.compile(r"<(?:!doctype html|html|body)[\s>]", re.I)
 _HTML_BLOCK_END = re.compile(r"</(?:p|div|li|h\d)>|<br ?/?>", re.I)
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _MARKDOWN_MARKS = ("](", "]: http", "**", "__", "\n# ", "\n##", "\n===", "\n---", "|--", "| --", "|:-", "\\.")
 
 
@@ -70,6 +71,7 @@ def _read_binary(data: bytes) -> Extraction | None:
 
 def _read_text(source: Source) -> Extraction:
     text = decode(source.data).replace("\r\n", "\n").replace("\r", "\n")
+    text = _TERMINAL_COLOUR.sub("", text).replace("\xa0", " ")
     marks = sum(map(f"\n{text}".count, _MARKDOWN_MARKS))
     if _is_html(text, marks):
         from claudette.reading.webpage import read_page

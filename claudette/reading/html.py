@@ -23,6 +23,8 @@ _CONTAINER_TAG = re.compile(
     r"<\\?(/?)(?:div|span|section|article|blockquote|[uod]l|table|center|font|b|i|em|strong)[\s>]", re.I
 )
 _GROSS_NESTING = 10_000  # far past the limit, because browsers close some of these tags unasked
+# Styles often set inline elements apart: <span>9.1</span><span>We may …</span>
+_NEEDS_SPACE = re.compile(r"[.:;)\d][A-Z][a-z ]")
 _RANKS = {f"h{rank}": rank for rank in range(1, 7)} | {"summary": 4}
 
 
@@ -110,6 +112,8 @@ class _Walker:
         self._in_link = was_in_link
 
     def _add_text(self, text: str) -> None:
+        if self._pieces and _NEEDS_SPACE.match(self._pieces[-1][-1:] + text[:2]):
+            self._pieces.append(" ")
         self._pieces.append(text.replace("\n", " "))
         if self._in_link:
             self._linked += len(text.strip())

@@ -50,7 +50,7 @@ class _Reader:
         self._nesting = 0
 
     def read(self, text: str) -> None:
-        source = text.encode()
+        source, last_end = text.encode(), 0
         events: Any = pyromark.events_with_range(text, options=_OPTIONS)
         for event, span in events:
             name, value = _unpack(event)
@@ -63,6 +63,9 @@ class _Reader:
                 if name == "Start":
                     self._start(tag, detail, source[span["start"] : span["start"] + 20])
                 else:
+                    if tag == "TableRow":  # the parser drops cells that the header has no column for
+                        self._pieces.append(source[last_end : span["end"]].decode().replace("|", "\t"))
+                    last_end = span["end"]
                     self._end(tag, detail)
             elif name == "InlineHtml":
                 known = _TAG.match(value)

@@ -59,6 +59,23 @@ def test_one_small_clause_is_kept_wherever_it_is_in_the_terms(part, place):
     assert SMALL in lines_of(page(f"<main>{place.format(BODY, part.format(SMALL))}</main>"))
 
 
+@pytest.mark.parametrize("tag", ["header", "aside", "footer"])
+def test_a_clause_outside_the_main_text_is_kept(tag):
+    clause = "We may suspend your account at any time."
+
+    assert clause in lines_of(page(f"<main>{BODY}</main><{tag}>{clause}</{tag}>"))
+
+
+def test_the_title_above_a_linked_table_of_contents_is_kept():
+    assert lines_of(page(f"<h1>Terms</h1><p>May 2025</p>{LINKS}{BODY}"))[:2] == ["Terms", "May 2025"]
+
+
+def test_inline_elements_that_only_styles_set_apart():
+    assert lines_of("<p><span>9.1</span><span>We may leave.</span><b>You</b> may not.</p>") == [
+        "9.1 We may leave. You may not."
+    ]
+
+
 def test_a_clause_about_cookies_is_no_banner():
     clause = "By using the site you consent to cookies, as our <a href=/c>Acceptable Use Policy</a> explains."
 

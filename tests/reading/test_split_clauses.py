@@ -114,7 +114,7 @@ def test_wrapping_that_brings_a_number_to_the_start_of_a_line_starts_no_item():
 def test_markdown_keeps_its_words_and_numbers_and_drops_link_targets():
     markdown = (
         "# Terms\n\n3. See [our *rules*](https://a.example/x 'Rules') of <Company Name>.[^1]\n7. Pay.\n\n"
-        "| Plan | Fee |\n|--|--|\n| Pro | 5 |\n\n    Indented [text](/y) stays.\n\n"
+        "| Plan | Fee |\n|--|--|\n| Pro | 5 | Extra |\n\n    Indented [text](/y) stays.\n\n"
         "<div>So does this.</div>\n\n"
         "[^1]: A note.\n\n<!-- never closed\n\nAnd this."
     )
@@ -124,7 +124,7 @@ def test_markdown_keeps_its_words_and_numbers_and_drops_link_targets():
         "3. See our rules of <Company Name>.[1]",
         "7. Pay.",
         "Plan | Fee",
-        "Pro | 5",
+        "Pro | 5 | Extra",
         "Indented text stays.",
         "So does this.",
         "[1] A note.",
@@ -173,3 +173,7 @@ def test_plain_text_loses_nothing(pieces):
     text = "Terms apply. " + "".join(pieces)
 
     assert reading_of(text).text.split() == unicodedata.normalize("NFC", text).split()
+
+
+def test_markdown_with_no_break_spaces_and_terminal_colours():
+    assert lines_of("##\xa0Fees\n\n-\xa0\x1b[32mPay us.\x1b[0m") == ["Fees", "• Pay us."]
