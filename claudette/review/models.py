@@ -1,0 +1,161 @@
+from typing import Any
+from uuid import uuid4
+
+from django.contrib.auth.models import User
+from django.core.validators import MaxValueValidator
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from claudette.accounts.models import Workspace
+from claudette.documents.models import Document
+from claudette.leases.models import LeasedJob
+
+
+class Plan(models.Model):
+    """How a workspace shares out its reviewing."""
+
+    workspace = models.OneToOneField(Workspace, models.CASCADE, primary_key=True, related_name="+")
+    double_percent = models.PositiveSmallIntegerField(default=20, validators=[MaxValueValidator(100)])
+    audit_percent = models.PositiveSmallIntegerField(default=10, validators=[MaxValueValidator(50)])
+
+    def __str__(self) -> str:
+        return f"review plan of {self.pk}"
+
+    @classmethod
+    def of(cls, workspace: Workspace) -> "Plan":
+        return cls.objects.filter(workspace=workspace).first() or cls(workspace=workspace)
+
+
+class Item(models.Model):
+    """A clause under review. It has its own copy of the words, so it outlives any model or splitter."""
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE, db_index=False, related_name="review_items")
+    # None if it was imported and no stored document has the clause.
+    document = models.ForeignKey(Document, models.CASCADE, null=True, related_name="review_items")
+    document_name = models.CharField(max_length=255, blank=True)
+    position = models.IntegerField(null=True)  # where it was in the report
+    text = models.TextField()
+    lead_in = models.TextField(blank=True)
+    language = models.CharField(max_length=8)
+    text_hash = models.CharField(max_length=32)  # as in the index of clauses
+    key = models.CharField(max_length=32)  # of the lead-in and the text, without their list numbers
+    sketch = models.BinaryField()
+
+    audit = models.BooleanField(default=False)  # drawn at random, and never trained on
+    reason = models.TextField(blank=True)  # why it was queued
+    urgency = models.SmallIntegerField(default=0)
+    opinions_wanted = models.SmallIntegerField(default=0)
+    leased_to = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    leased_until = models.DateTimeField(null=True)
+
+    # What its judgements come to.
+    waiting = models.BooleanField(default=False)  # for an opinion
+    disputed = models.BooleanField(default=False)
+    verdict = models.JSONField(null=True)  # an Answer
+    decided_by = models.TextField(blank=True)
+    decided_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["document", "key"], name="item_once"),
+            models.UniqueConstraint(
+                fields=["workspace", "key"], condition=Q(document=None), name="imported_item_once"
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["workspace", "key"]),
+            models.Index(fields=["workspace", "text_hash"]),
+            models.Index(fields=["workspace", "-decided_at"]),
+            models.Index(
+                fields=["workspace", "-urgency", "id"], condition=Q(waiting=True), name="item_queue"
+            ),
+            models.Index(fields=["workspace", "id"], condition=Q(disputed=True), name="item_disputes"),
+        ]
+
+    def __str__(self) -> str:
+        return f"item {self.pk}"
+
+
+class JudgementQuerySet(models.QuerySet["Judgement"]):
+    def standing(self) -> "JudgementQuerySet":
+        """All that were not taken back."""
+        return self.filter(undone_by=None).exclude(kind=Judgement.Kind.UNDO)
+
+    def answered(self) -> "JudgementQuerySet":
+        return self.standing().exclude(kind=Judgement.Kind.SKIP)
+
+
+class Judgement(models.Model):
+    """One step that a person took. Rows are only ever added: taking a step back is another step."""
+
+    class Kind(models.TextChoices):
+        OPINION = "opinion"  # given without seeing anybody else's
+        REVISION = "revision"  # given beside somebody else's
+        RULING = "ruling"  # an expert's, which overrides those before it
+        SKIP = "skip"
+        UNDO = "undo"
+
+    class Source(models.TextChoices):
+        QUEUE = "queue"
+        DOCUMENT = "document"
+        DISPUTES = "disputes"
+        IMPORT = "import"
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="judgements", db_index=False)
+    item = models.ForeignKey(Item, models.CASCADE, related_name="judgements")
+    token = models.UUIDField(default=uuid4)  # from the form, so that sending it twice counts once
+    kind = models.CharField(max_length=10, choices=Kind)
+    source = models.CharField(max_length=10, choices=Source)
+    answer = models.JSONField(null=True)
+    undoes = models.OneToOneField("self", models.CASCADE, null=True, related_name="undone_by")
+    model = models.CharField(max_length=100, blank=True)
+    proposed = models.JSONField(default=list)  # the categories that the model had flagged
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
+    author = models.CharField(max_length=200)  # a name, so that it outlives the account
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects = JudgementQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["workspace", "token"], name="judgement_once")]
+        indexes = [models.Index(fields=["user", "workspace", "-created_at"])]
+
+    def __str__(self) -> str:
+        return f"{self.kind} by {self.author}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise TypeError("A judgement is immutable: add another.")
+        super().save(*args, **kwargs)
+
+
+class Twin(models.Model):
+    """A clause that the queue passed over, because it is nearly the same as an item."""
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE, db_index=False, related_name="+")
+    document = models.ForeignKey(Document, models.CASCADE, related_name="+")
+    item = models.ForeignKey(Item, models.CASCADE, related_name="twins")
+    text_hash = models.CharField(max_length=32)
+
+    class Meta:
+        indexes = [models.Index(fields=["workspace", "text_hash"])]
+
+    def __str__(self) -> str:
+        return f"twin of item {self.item_id}"
+
+
+class SignOff(models.Model):
+    document = models.ForeignKey(Document, models.CASCADE, related_name="sign_offs")
+    digest = models.CharField(max_length=32)  # of the findings that stood; it holds while they do
+    author = models.CharField(max_length=200)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Signed off by {self.author} on {timezone.localdate(self.created_at)}"
+
+
+class Refill(LeasedJob):
+    """Chooses the next clauses before the queue runs dry."""
+
+    handler = "claudette.review.refilling.run"
