@@ -1,0 +1,82 @@
+"""Reads files, addresses and bytes ahead of the network, in a process of their own."""
+
+import os
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+
+from claudette.analysis.report import Report
+from claudette.reading import ReadError, Reading, Source
+from claudette.reading.isolation import Reader
+from claudette.reading.limits import MAX_BYTES
+
+Input = Source | os.PathLike[str] | str  # a string is a web address or a path
+Read = tuple[str, Reading] | Report  # a name and its reading, or the report of a failure
+
+AHEAD = 16  # documents
+GROUP_CLAUSES = 2_000
+
+
+@cache
+def shared_reader() -> Reader:
+    return Reader()
+
+
+def is_web_address(text: str) -> bool:
+    return bool(re.match(r"https?://", text, re.IGNORECASE))
+
+
+def name_of(item: Input) -> str:
+    # A file's name may hold bytes that are not text.
+    return os.fsencode(item.name if isinstance(item, Source) else item).decode(errors="replace")
+
+
+def load(item: Input) -> Source:
+    if isinstance(item, Source):
+        return item
+    if isinstance(item, str) and is_web_address(item):
+        from claudette.reading.fetching import fetch
+
+        return fetch(item)
+    try:
+        with Path(item).open("rb") as file:
+            return Source(name_of(item), file.read(MAX_BYTES + 1))
+    except OSError as error:
+        code = "not_found" if isinstance(error, FileNotFoundError) else "unreadable"
+        raise ReadError(code, f"The file could not be opened: {error.strerror}.") from error
+
+
+def _read(item: Input) -> Read:
+    try:
+        return name_of(item), shared_reader().read(load(item))
+    except ReadError as error:
+        return Report.failed(name_of(item), error.code, error.message)
+
+
+class ReadAhead:
+    """Starts reading at once. Iterating gives, in order, groups of whatever has been read so far."""
+
+    def __init__(self, items: Iterable[Input]) -> None:
+        self._items = iter(items)
+        self._thread = ThreadPoolExecutor(1)
+        self._waiting: deque[Future[Read]] = deque()
+        self._top_up()
+
+    def __iter__(self) -> Iterator[list[Read]]:
+        try:
+            while self._waiting:
+                group, clauses = [], 0
+                while self._waiting and (not group or self._waiting[0].done()) and clauses < GROUP_CLAUSES:
+                    group.append(read := self._waiting.popleft().result())
+                    clauses += 0 if isinstance(read, Report) else len(read[1].segments)
+                self._top_up()
+                yield group
+        finally:
+            self._thread.shutdown(wait=False, cancel_futures=True)
+
+    def _top_up(self) -> None:
+        while len(self._waiting) < AHEAD and (item := next(self._items, None)) is not None:
+            self._waiting.append(self._thread.submit(_read, item))

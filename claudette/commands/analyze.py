@@ -1,0 +1,85 @@
+"""`claudette analyze`"""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import click
+
+from claudette.analysis import Analyzer, Report, Source
+from claudette.analysis.exports import FORMATS, ExportError, export, printable, terminal
+from claudette.analysis.inputs import Input, load
+from claudette.commands.analyzer_options import CallError, with_analyzer
+from claudette.commands.common import files_in
+from claudette.reading import ReadError
+from claudette.reading.limits import MAX_BYTES
+
+LEVELS = {"potentially": 2, "clearly": 3}
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True)
+@click.option("--format", "format_name", type=click.Choice(list(FORMATS)), help="[default: by --output, or text]")
+@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write here, not to stdout.")
+@click.option("--fail-on", type=click.Choice(list(LEVELS)), help="Exit 1 if a finding reaches this level.")
+@with_analyzer
+def command(
+    paths: Sequence[str], format_name: str | None, output: Path | None, fail_on: str | None, analyzer: Analyzer
+) -> None:
+    """Find clauses that may be unfair in files, folders, web addresses or standard input (-).
+
+    Exit codes: 0 done; 1 --fail-on met; 2 wrong call, pack or rules; 3 a file failed or was read in part.
+    """
+    inputs = [item for path in paths for item in _expand(path)]
+    format_name = format_name or _format_for(output)
+    if FORMATS[format_name].binary and not output and sys.stdout.isatty():
+        raise CallError(f"A {format_name} report cannot be shown in a terminal. Name a file with --output.")
+    if output and output.exists() and any(isinstance(i, str) and Path(i).resolve() == output.resolve() for i in inputs):
+        raise CallError(f"{output} is one of the contracts. Choose another name for the report.")
+
+    exit_codes = {0}
+
+    def watched(reports: Iterable[Report]) -> Iterator[Report]:
+        for number, report in enumerate(reports, 1):
+            if report.status != "analyzed":
+                exit_codes.add(3)
+                reason = report.error.message if report.error else " ".join(report.notices)
+                click.echo(printable(f"{report.source}: {report.status}: {reason}"), err=True)
+            elif fail_on and any(f.level >= LEVELS[fail_on] for c in report.clauses for f in c.findings):
+                exit_codes.add(1)
+            if len(inputs) > 1 and sys.stderr.isatty() and (output or not sys.stdout.isatty()):
+                click.echo(f"{number} of {len(inputs)}\r", err=True, nl=number == len(inputs))
+            yield report
+
+    try:
+        original = load(inputs[0]).data if format_name == "marked-pdf" else None
+        reports = watched(analyzer.analyze_many(inputs))
+        chunks = export(format_name, reports, original=original, **({} if output else terminal()))
+        _write(chunks, output)
+    except (ExportError, ReadError) as error:
+        raise CallError(str(error)) from error
+    sys.exit(max(exit_codes))
+
+
+def _expand(path: str) -> Sequence[Input]:
+    if path == "-":
+        return [Source("-", sys.stdin.buffer.read(MAX_BYTES + 1))]
+    if not path or not Path(path).is_dir():
+        return [path]
+    files = [str(file) for file in files_in(Path(path))]
+    if not files:
+        raise CallError(f"The folder {path} holds no files.")
+    return files
+
+
+def _format_for(output: Path | None) -> str:
+    suffix = output.suffix.lower() if output else ""
+    return next((name for name, format in FORMATS.items() if format.suffix == suffix), "text")
+
+
+def _write(chunks: Iterator[bytes], output: Path | None) -> None:
+    # The file is opened after the first chunk is made, so a refused export leaves an earlier report whole.
+    with click.open_file(str(output or "-"), "wb", lazy=bool(output)) as file:
+        for chunk in chunks:
+            file.write(chunk)
+            file.flush()

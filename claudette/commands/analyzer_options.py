@@ -1,0 +1,71 @@
+"""The options that set up an Analyzer, for every command that analyses."""
+
+from collections.abc import Callable, Sequence
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from claudette.analysis import Analyzer
+from claudette.commands.clause_cache import ClauseCache
+from claudette.home import home
+from memnet.encoders import ModelError
+from rationales import PackError, Rationale, parse_pack
+from rationales.packs import MAX_PACK_BYTES
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+class CallError(click.ClickException):
+    exit_code = 2
+
+
+def with_analyzer(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the options to a command, which receives them as its `analyzer`."""
+
+    @click.option("--rationales", "packs", type=_FILE, multiple=True, help="Add a pack's rationales to the memory.")
+    @click.option("--without", metavar="ID,ID", multiple=True, help="Take these rationales out of the memory.")
+    @click.option("--rules", type=_FILE, help="Apply the rules in this file.")
+    @click.option("--high-recall", is_flag=True, help="Miss fewer unfair clauses, and flag many more fair ones.")
+    @click.option("--model", "models", type=_FILE, multiple=True, help="Use this model file for its languages.")
+    @click.option("--no-cache", is_flag=True, help="Score every clause afresh.")
+    @wraps(command)
+    def run(
+        packs: Sequence[Path],
+        without: Sequence[str],
+        rules: Path | None,
+        high_recall: bool,
+        models: Sequence[Path],
+        no_cache: bool,
+        **others: Any,
+    ) -> None:
+        added = [rationale for pack in packs for rationale in read_pack(pack)]
+        if len({rationale.id for rationale in added}) < len(added):
+            raise CallError("Two of the packs use the same id.")
+        removed = [slot.strip() for group in without for slot in group.split(",") if slot.strip()]
+        cache = None if no_cache else ClauseCache(home() / "clause-cache.sqlite3")
+        try:
+            rule_set = _read_rules(rules, added) if rules else None
+            command(analyzer=Analyzer(added, removed, rule_set, high_recall, models, cache), **others)
+        except (PackError, ModelError) as error:
+            raise CallError(str(error)) from error
+
+    return run
+
+
+def read_pack(path: Path) -> list[Rationale]:
+    try:
+        with path.open("rb") as file:
+            return parse_pack(file.read(MAX_PACK_BYTES + 1))
+    except PackError as error:
+        raise CallError(f"{path}: {error}") from error
+
+
+def _read_rules(path: Path, added: Sequence[Rationale]) -> Any:
+    from claudette.analysis.rules import RuleError, RuleSet, read_rules
+
+    try:
+        return RuleSet.parse(read_rules(path), added)
+    except RuleError as error:
+        raise CallError(f"{path}: {error}") from error

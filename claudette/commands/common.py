@@ -1,0 +1,60 @@
+"""What several commands share."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from claudette.home import corpora_folder
+
+Progress = Callable[[float], None]
+
+
+def files_in(folder: Path) -> list[Path]:
+    """Every contract under a folder, by name. Hidden files and browsers' `_files` folders are not contracts."""
+    found: list[Path] = []
+    # A folder that cannot be listed stays in, to be reported as unreadable.
+    for parent, folders, names in os.walk(folder, onerror=lambda error: found.append(Path(error.filename))):
+        stems = {Path(name).stem for name in names}
+        folders[:] = [
+            name
+            for name in folders
+            if not name.startswith(".") and not (name.endswith("_files") and name[:-6] in stems)
+        ]
+        found += [Path(parent, name) for name in names if not name.startswith((".", "~$"))]
+    return sorted(found)
+
+
+def _check_corpora(_context: click.Context, _parameter: click.Parameter, folder: Path) -> Path:
+    if not (folder / "tos100" / "dataset.csv").is_file():
+        raise click.UsageError(f"{folder} holds no corpora. Run `claudette data fetch` first.")
+    return folder
+
+
+corpora_option = click.option(
+    "--corpora",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=corpora_folder,
+    callback=_check_corpora,
+    help="Where the corpora are.  [default: where `data fetch` put them]",
+)
+
+
+@contextmanager
+def stages() -> Iterator[Callable[[str], Progress]]:
+    """Yields a function that starts a named progress bar on stderr and returns its updater."""
+    from rich.console import Console
+    from rich.progress import Progress as Bars
+
+    with Bars(console=Console(stderr=True), redirect_stdout=False) as bars:
+
+        def stage(name: str) -> Progress:
+            if not sys.stderr.isatty():
+                click.echo(f"{name}...", err=True)
+            task = bars.add_task(name, total=1, visible=sys.stderr.isatty())
+            return lambda share: bars.update(task, completed=share)
+
+        yield stage

@@ -1,0 +1,28 @@
+"""Remembers what the encoder made of a clause, under a hash of everything that went into it."""
+
+import hashlib
+from collections.abc import Callable, Hashable, Sequence
+from typing import Protocol, TypeVar
+
+Item = TypeVar("Item", bound=Hashable)
+
+
+class Cache(Protocol):
+    def get_many(self, keys: list[bytes]) -> dict[bytes, bytes]: ...
+
+    def put_many(self, entries: dict[bytes, bytes]) -> None: ...
+
+
+def cached(
+    cache: Cache | None, scope: str, items: Sequence[Item], compute: Callable[[list[Item]], list[bytes]]
+) -> list[bytes]:
+    """`compute(items)`, doing only the work that is new. `scope` names whatever else the answer depends on."""
+    if cache is None:
+        return compute(list(items))
+    keys = [hashlib.blake2b(ascii((scope, item)).encode(), digest_size=16).digest() for item in items]
+    known = cache.get_many(keys)
+    if missing := {key: item for key, item in zip(keys, items, strict=True) if key not in known}:
+        fresh = dict(zip(missing, compute(list(missing.values())), strict=True))
+        cache.put_many(fresh)
+        known |= fresh
+    return [known[key] for key in keys]

@@ -1,0 +1,55 @@
+"""A model file made ready to run. Each part loads when first needed, once per process."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from memnet.engines import Engine, open_engine
+from memnet.engines.compiled import tokenizer_folder
+from memnet.model_file import ModelFile
+from memnet.passage import Span
+from memnet.slots import Slots
+from memnet.windows import load_tokenizer, windows
+
+
+class Runtime:
+    def __init__(self, model: ModelFile, engines: Path) -> None:
+        self.model = model
+        self.slots = Slots.built_in(model.settings.slots)
+        self.ordinary_words = frozenset(model.settings.ordinary_words)
+        self._engines = engines
+
+    @cached_property
+    def tokenizer(self) -> Tokenizer:
+        return load_tokenizer(tokenizer_folder(self.model, self._engines))
+
+    @cached_property
+    def memory_engine(self) -> Engine:
+        return open_engine(self.model, "memory", self._engines)
+
+    @cached_property
+    def sentence_engine(self) -> Engine:
+        return open_engine(self.model, "sentence", self._engines)
+
+    def windows(self, texts: Sequence[str]) -> tuple[np.ndarray, list[list[int]]]:
+        """Every window of every text, and the number of the text that each belongs to."""
+        cut = [windows(encoding.ids) for encoding in self.tokenizer.encode_batch_fast(list(texts))]
+        owners = np.repeat(np.arange(len(cut)), [len(parts) for parts in cut])
+        return owners, [window for parts in cut for window in parts]
+
+    def offsets(self, text: str) -> list[list[Span]]:
+        """Where each token of each of a text's windows lies."""
+        return windows(self.tokenizer.encode(text).offsets)
+
+
+def load_runtime(path: Path, engines: Path) -> Runtime:
+    return _load(path, path.stat().st_mtime_ns if path.exists() else 0, engines)
+
+
+# Workspaces may each have a model of their own, so only the most recent stay in memory.
+@lru_cache(maxsize=4)
+def _load(path: Path, _modified: int, engines: Path) -> Runtime:
+    return Runtime(ModelFile.load(path), engines)

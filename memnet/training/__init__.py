@@ -1,0 +1,1 @@
+"""Fits networks and word models to examples."""

@@ -1,0 +1,29 @@
+"""Every choice that a training run makes."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from memnet.encoders import ENGLISH
+
+SystemName = Literal["claudette", "membert", "mann", "transformer", "cnn", "lstm", "svm"]
+Supervision = Literal["strong", "weak"]
+SamplerName = Literal["uniform", "attention", "loss-gain"]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    system: SystemName = "claudette"
+    encoder: str = ENGLISH
+    supervision: Supervision = "strong"
+    sampler: SamplerName | None = None
+    sampled_slots: int = 16
+    epochs: int = 4
+    fair_per_unfair: float = 1.5  # fair clauses drawn anew each epoch
+    batch_size: int = 16
+    learning_rate: float = 1e-3
+    rank: int = 16
+    dropout: float = 0.0
+    word_dropout: float = 0.05
+    word_features: bool = True
+    rule_weight: float = 0.0
+    seed: int = 0

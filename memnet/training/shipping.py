@@ -1,0 +1,153 @@
+"""Makes the shipped models: trains, calibrates on the dev companies, and distils a first stage."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import load_file, save_file
+
+from memnet.calibration import THRESHOLD, Calibration
+from memnet.corpora import Example, in_split, load_multilingual, load_tos100
+from memnet.encoders import MULTILINGUAL
+from memnet.model_file import ModelFile, Settings
+from memnet.runtime import Runtime
+from memnet.slots import Slots
+from memnet.taught_slots import embed, fit_background
+from memnet.training.distilling import links_from, opinions_of, pseudo_examples, read_with, with_first_stage
+from memnet.training.dataset import encode, masked, merge_repeats
+from memnet.training.linear import fit_calibration
+from memnet.training.loop import Progress, fit, plan_batches
+from memnet.training.recipe import Recipe
+from memnet.training.system import Claudette
+from memnet.training.trainer import Trained, train
+from memnet.weights import trained_weights
+from rationales import builtin_rationales
+
+RECIPES = {
+    "en": Recipe(epochs=5, fair_per_unfair=1.2, rank=32, dropout=0.1, word_dropout=0.08, seed=1),
+    "multi": Recipe(encoder=MULTILINGUAL, epochs=2, fair_per_unfair=1.2),
+}
+LANGUAGES = {"en": ["en"], "multi": ["de", "it", "pl"]}
+HIGH_RECALL = 0.97  # on the dev companies, to leave room for 95% on others
+BACKGROUND_CLAUSES = 2_000
+
+
+@dataclass
+class Workshop:
+    corpora: Path
+    engines: Path
+    checkpoints: Path
+    stage: Callable[[str], Progress]  # announces a stage, and returns where to report its progress
+
+    def checkpoint(self, *inputs: object) -> Path:
+        """Named after all that went into it, so a changed run never resumes another's."""
+        return self.checkpoints / f"{hashlib.sha256(repr(inputs).encode()).hexdigest()[:16]}.safetensors"
+
+
+def make_english(workshop: Workshop, recipe: Recipe, unlabelled: Sequence[Example] = ()) -> ModelFile:
+    examples = load_tos100(workshop.corpora) + load_multilingual(workshop.corpora, "en")
+    dev = in_split(examples, "dev")
+    trained = _train(workshop, recipe, in_split(examples, "train"))
+    model = _package(workshop, trained, "en", dev)
+    if not unlabelled:
+        return with_first_stage(model, trained.data, trained.data.labels.max(1))
+    pool = trained.prepare(merge_repeats(in_split(unlabelled, "train")))
+    opinions = _opinions(workshop, model, pool.tokens)
+    _self_train(workshop, trained, pseudo_examples(pool, opinions, trained.slots, recipe.seed))
+    return with_first_stage(_package(workshop, trained, "en", dev), pool, opinions.max(1))
+
+
+def make_multilingual(workshop: Workshop, recipe: Recipe, english: ModelFile) -> ModelFile:
+    parallel = in_split(load_multilingual(workshop.corpora, "en"), "train")
+    links = _english_links(Runtime(english, workshop.engines), parallel)
+    examples = [e for language in LANGUAGES["multi"] for e in load_multilingual(workshop.corpora, language)]
+    # ToS-100 adds the experts' own links and 50 more companies, which the encoder carries across languages.
+    training = _carry_links(in_split(examples, "train"), links) + in_split(load_tos100(workshop.corpora), "train")
+    trained, dev = _train(workshop, recipe, training), in_split(examples, "dev")
+    return with_first_stage(_package(workshop, trained, "multi", dev), trained.data, trained.data.labels.max(1))
+
+
+def _train(workshop: Workshop, recipe: Recipe, examples: list[Example]) -> Trained:
+    slots = Slots(builtin_rationales())
+    checkpoint = workshop.checkpoint(recipe, slots.rationales, examples)
+    return train(recipe, examples, slots, workshop.stage("Training"), checkpoint)
+
+
+def _opinions(workshop: Workshop, model: ModelFile, tokens: list[list[int]]) -> np.ndarray:
+    saved = workshop.checkpoint(model.id, tokens)
+    if not saved.exists():
+        runtime = Runtime(model, workshop.engines)
+        save_file({"opinions": opinions_of(runtime, tokens, workshop.stage("Labelling contracts"))}, saved)
+    return load_file(saved)["opinions"]
+
+
+def _self_train(workshop: Workshop, trained: Trained, pseudo: list[Example]) -> None:
+    """One more epoch that mixes in other sectors' clauses, as network and word model together judged them."""
+    assert trained.system
+    recipe = replace(trained.recipe, epochs=1, learning_rate=trained.recipe.learning_rate / 2)
+    data = encode([*trained.data.examples, *pseudo], trained.tokenizer, trained.slots)
+    hardness = np.concatenate([trained.hardness, np.full(len(pseudo), np.inf)])
+    batches = plan_batches(data, hardness, replace(recipe, fair_per_unfair=0.4))
+    checkpoint = workshop.checkpoint(recipe, data.examples)
+    fit(trained.system, data, batches, recipe, workshop.stage("Self-training"), checkpoint=checkpoint)
+
+
+def _package(workshop: Workshop, trained: Trained, name: str, dev: list[Example]) -> ModelFile:
+    """Calibrates the compiled network, because that is the one that users run."""
+    assert isinstance(trained.system, Claudette)
+    recipe = trained.recipe
+    settings = Settings(
+        name=name,
+        languages=LANGUAGES[name],
+        encoder=recipe.encoder,
+        rank=recipe.rank,
+        slots=trained.slots.ids,
+        calibration=Calibration(1, 0, [0.0] * len(trained.slots.categories)),
+        threshold=THRESHOLD,
+        high_recall_threshold=THRESHOLD,
+        gate=-1e9,
+        ordinary_words=sorted(trained.ordinary_words),
+    )
+    model = ModelFile(settings, trained_weights(trained.system.network), trained.words, {})
+    runtime, data = Runtime(model, workshop.engines), trained.prepare(dev)
+    best = trained.slots.best(read_with(runtime, data.tokens, workshop.stage("Calibrating")))
+    margins = trained.words.margins(data.tokens)
+    calibration = fit_calibration(best, margins, data.labels)
+    lowest = np.quantile(calibration.scores(best, margins)[data.labels >= 0.5], 1 - HIGH_RECALL)
+    texts = [e.text for e in trained.data.examples if e.language in settings.languages and len(e.text) > 40]
+    background = fit_background(embed(runtime, texts[:: max(1, len(texts) // BACKGROUND_CLAUSES)]))
+    settings = replace(settings, calibration=calibration, high_recall_threshold=min(THRESHOLD, float(lowest)))
+    return ModelFile(settings, model.network, trained.words, background)
+
+
+Grounds = dict[tuple[str, str], list[dict[str, float]]]  # (document, category) -> each unfair clause's links
+
+
+def _english_links(english: Runtime, parallel: list[Example]) -> Grounds:
+    """The English model's grounds for each unfair clause: model-labelled links."""
+    unfair = [example for example in masked(parallel, english.ordinary_words) if example.unfair]
+    slots = english.slots
+    matches = read_with(english, encode(unfair, english.tokenizer, slots).tokens, lambda _: None)
+    grounds: Grounds = defaultdict(list)
+    for example, row in zip(unfair, matches, strict=True):
+        for category in example.labels:
+            grounds[example.document, category].append(links_from(row, slots, category))
+    return grounds
+
+
+def _carry_links(examples: list[Example], english: Grounds) -> list[Example]:
+    """Translations keep their order, so a category's nth unfair clause takes the links of the nth in English."""
+    rows = defaultdict(list)
+    for row, example in enumerate(examples):
+        for category in example.labels:
+            rows[example.language, example.document, category].append(row)
+    carried = list(examples)
+    for (_, document, category), own in rows.items():
+        source = english[document, category]
+        for position, row in enumerate(own if source else []):
+            links = source[int((position + 0.5) / len(own) * len(source))]
+            carried[row] = replace(carried[row], links={**carried[row].links, **links})
+    return carried
