@@ -20,6 +20,7 @@ from rationales.rules.formulas import (
     Not,
     Or,
     Some,
+    is_any,
 )
 
 MAX_RULES = 50
@@ -127,11 +128,7 @@ def _fact(fact: Mentions | Like | Cites | Acts) -> str:
 
 
 def _names(categories: tuple[str, ...]) -> list[str]:
-    return (
-        [category_named(category).name for category in categories]
-        if 0 < len(categories) < 9
-        else ["Any finding"]
-    )
+    return ["Any finding"] if is_any(categories) else [category_named(each).name for each in categories]
 
 
 def _outcomes(rule: Rule) -> list[Label]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from rationales.categories import CATEGORIES
 from rationales.packs import Rationale
 
 FAIR, POTENTIALLY, CLEARLY = 1, 2, 3
@@ -121,6 +122,11 @@ class Rule:
     @property
     def removes(self) -> bool:
         return self.allowed == {FAIR}
+
+
+def is_any(categories: tuple[str, ...]) -> bool:
+    """Whether these stand for "any category", and are better not listed."""
+    return not categories or CATEGORIES.keys() <= set(categories)
 
 
 def joined(connective: type[And] | type[Or], operands: list[Formula]) -> Formula:

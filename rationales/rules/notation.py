@@ -16,6 +16,7 @@ from rationales.rules.formulas import (
     Or,
     Rule,
     Some,
+    is_any,
 )
 
 _PREDICATES = {UNFAIR: "Unfair", frozenset({POTENTIALLY}): "Potentially", frozenset({CLEARLY}): "Clearly"}
@@ -28,7 +29,6 @@ _RELATIONS = {
     "section": "SameSection(c, d)",
     "document": "SameDocument(c, d)",
 }
-_LISTED = 4  # more categories than this are written as "any"
 
 
 def formula_of(rule: Rule) -> str:
@@ -49,7 +49,7 @@ def formula_of(rule: Rule) -> str:
 
 
 def _domain(categories: tuple[str, ...]) -> str:
-    return f"∈{{{', '.join(categories)}}}" if len(categories) <= _LISTED else ""
+    return "" if is_any(categories) else f"∈{{{', '.join(categories)}}}"
 
 
 def _write(formula: Formula, clause: str, category: str, nested: bool = False) -> str:

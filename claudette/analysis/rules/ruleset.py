@@ -110,13 +110,15 @@ def _added(clause: Clause, category: str, rule: Rule) -> Finding:
     score = round(prior / (prior + (1 - prior) * math.exp(-(rule.weight or math.inf))), 4)
     spans = {span for phrase in _phrases(rule.condition) for span in phrase_for(phrase).find(clause.text)}
     evidence = [(clause.start + start, clause.start + end) for start, end in sorted(spans)]
-    if isinstance(rule.because, Rationale):
-        identifier, text = rule.because.id, rule.because.text
-    else:
-        identifier, text = f"rule-{_digest(rule.text)[:6]}", rule.because or rule.text
-    supplied = RationaleMatch(identifier, text, score, evidence or [(clause.start, clause.end)])
+    supplied = RationaleMatch(
+        f"rule-{_digest(rule.text)[:6]}", rule.text, score, evidence or [(clause.start, clause.end)]
+    )
+    if isinstance(because := rule.because, Rationale):
+        supplied = replace(supplied, id=because.id, text=because.text, legal_basis=[*because.legal_basis])
+    elif because:
+        supplied.text = because
     weaker = near_miss.rationales if near_miss else []
-    others = [replace(m) for m in weaker if m.id != identifier and m.score <= score]
+    others = [replace(m) for m in weaker if m.id != supplied.id and m.score <= score]
     return Finding(category, FAIR, score, [supplied, *others])
 
 
