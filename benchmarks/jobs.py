@@ -88,9 +88,7 @@ def measure(contracts: list[bytes], folder: Path) -> None:
             time.sleep(0.5)
         batch = Analysis.objects.latest("finished_at").finished_at.timestamp() - started
         command = command_seconds(contracts, folder)
-        print(
-            f"| batch of {len(contracts)} | {batch:.1f} s, {command / batch:.0%} of the command's throughput |"
-        )
+        print(f"| batch of {len(contracts)} | {batch:.1f} s, {command / batch:.0%} of the command's speed |")
 
         with sync_playwright() as playwright:
             page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(

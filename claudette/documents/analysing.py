@@ -9,12 +9,14 @@ from claudette.documents.cache import ClauseCache
 from claudette.documents.configuration import draft_of
 from claudette.documents.models import Analysis, Document, StoredReport, Upload
 from claudette.documents.storing import store_report
-from claudette.leases.claims import claim, release
+from claudette.leases import running
+from claudette.leases.claims import Turns, claim, release
 from claudette.leases.models import LeaseLostError, Priority
 from claudette.reading.document import Source
 
 RUN_DOCUMENTS = 16
 RUN_BYTES = 8_000_000
+_overtaking = Turns(Analysis.queue, [Priority.INTERACTIVE])
 
 
 def analyse(first: Analysis) -> None:
@@ -28,8 +30,9 @@ def analyse(first: Analysis) -> None:
     for analysis, report in zip(run, reports, strict=True):
         with suppress(LeaseLostError), analysis.finishing():
             store_report(analysis, report)
-        if analysis is not run[-1] and _somebody_waits():
-            break
+        # Somebody at a page goes first. The batch's work so far stays in hand meanwhile.
+        if analysis is not run[-1] and (urgent := _overtaking.next_job()):
+            running.run(urgent)
     # Whatever has no report yet goes back to the queue.
     if not release(first) and run:
         cache.save(run)
@@ -47,7 +50,7 @@ def _companions(first: Analysis) -> list[Analysis]:
 
     A second try goes alone: if it crashes the worker again, it takes no other document with it.
     """
-    if first.priority != Priority.BULK or first.attempts > 1 or _somebody_waits():
+    if first.priority != Priority.BULK or first.attempts > 1:
         return []
     alike = Analysis.due().filter(
         workspace=first.workspace_id,
@@ -70,7 +73,3 @@ def _with_sources(run: list[Analysis]) -> tuple[list[Analysis], list[Source]]:
     }
     run = [analysis for analysis in run if analysis.document_id in sources]
     return run, [sources[analysis.document_id] for analysis in run]
-
-
-def _somebody_waits() -> bool:
-    return Analysis.due().filter(priority=Priority.INTERACTIVE).exists()

@@ -1,20 +1,20 @@
 """A workspace's analyzer. Only workers import this."""
 
 from pathlib import Path
-from typing import Any
 from uuid import uuid4
 
-from claudette import analysis
 from claudette.accounts.models import Workspace
+from claudette.analysis import Analyzer
 from claudette.analysis.rules import RuleSet
+from claudette.documents.cache import ClauseCache
 from claudette.documents.configuration import Draft
 from claudette.documents.models import ModelFile
 from claudette.home import home
 
 
-def analyzer_for(workspace: Workspace, draft: Draft, cache: Any = None) -> "analysis.Analyzer":
+def analyzer_for(workspace: Workspace, draft: Draft, cache: ClauseCache | None = None) -> Analyzer:
     files = ModelFile.objects.filter(workspace=workspace).defer("data")
-    return analysis.Analyzer(
+    return Analyzer(
         rationales=draft.rationales,
         without=draft.without,
         rules=RuleSet.parse(draft.rules, draft.rationales) if draft.rules.strip() else None,

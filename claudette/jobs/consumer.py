@@ -16,6 +16,7 @@ from django.conf import settings
 from django.db import Error, connection
 from django.utils import timezone
 
+from claudette.analysis import Analyzer
 from claudette.celery import app
 from claudette.leases.claims import job_models, sweep
 from claudette.leases.models import Worker
@@ -62,8 +63,6 @@ class Consumer:
     def _load_model(self) -> None:
         """Documents wait for a model that cannot be loaded, and do not fail."""
         try:
-            from claudette.analysis import Analyzer
-
             Analyzer().warm_up()
             self.problem = ""
         except Exception as error:

@@ -1,6 +1,7 @@
 """Which job is next, and what becomes of a job that its worker dropped."""
 
 import uuid
+from collections.abc import Sequence
 from itertools import product
 from typing import TypeVar
 
@@ -44,8 +45,10 @@ class Turns:
     and within a lane workspaces take turns.
     """
 
-    def __init__(self, queue: str) -> None:
-        self._lanes = list(product(reversed(Priority), job_models(queue)))
+    def __init__(
+        self, queue: str, priorities: Sequence[Priority] = (Priority.INTERACTIVE, Priority.BULK)
+    ) -> None:
+        self._lanes = list(product(priorities, job_models(queue)))
         self._last_workspace = dict.fromkeys(self._lanes, 0)
 
     def next_job(self) -> LeasedJob | None:

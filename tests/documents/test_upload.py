@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from claudette import analysis
+from claudette.analysis import Analyzer
 from claudette.documents.models import Analysis, Document
 from claudette.documents.reports import load_report
 from claudette.documents.submitting import Submission, submit
@@ -43,7 +43,7 @@ def test_the_site_gives_the_library_s_report(annotator):
     run_jobs()
     document = Document.objects.get()
     assert response.url == document.get_absolute_url()
-    assert load_report(document).to_json() == analysis.Analyzer().analyze(Source("0.md", SAMPLE)).to_json()
+    assert load_report(document).to_json() == Analyzer().analyze(Source("0.md", SAMPLE)).to_json()
     assert {"unilateral_termination", "arbitration", "limitation_of_liability"} <= document.tally.keys()
     assert annotator.get(f"{response.url}original/").getvalue() == SAMPLE
 
