@@ -1,4 +1,19 @@
-from django.urls import URLPattern
+from django.urls import include, path
+
+from claudette.knowledge.views import browsing, changing
+
+pages = [
+    path("", browsing.index, name="index"),
+    path("export/", browsing.export, name="export"),
+    path("import/", changing.import_pack, name="import"),
+    path("new/", changing.write, name="write"),
+    path("sensitivity/", changing.sensitivity, name="sensitivity"),
+    path("previews/<int:pk>/", changing.preview, name="preview"),
+    path("reanalyse/", changing.reanalyse, name="reanalyse"),
+    path("id/<str:key>/", browsing.detail, name="detail"),
+    path("id/<str:key>/edit/", changing.edit, name="edit"),
+    path("id/<str:key>/retire/", changing.retire, name="retire"),
+]
 
 app_name = "knowledge"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("rationales/", include(pages))]

@@ -1,0 +1,62 @@
+from django.db import models
+from django.utils import timezone
+
+from claudette.accounts.models import Workspace
+from claudette.leases.models import LeasedJob
+from rationales import Rationale
+
+
+class Revision(models.Model):
+    """A rationale as somebody left it. Append-only: an id's highest number counts."""
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE, db_index=False)
+    rationale_id = models.CharField(max_length=80)
+    number = models.IntegerField()  # 0 is a built-in as shipped, which has no row
+    retired = models.BooleanField(default=False)
+    category = models.CharField(max_length=60)
+    level = models.SmallIntegerField()
+    text = models.TextField()
+    examples = models.JSONField(default=list)
+    author = models.TextField(blank=True)  # whom the wording is credited to
+    legal_basis = models.JSONField(default=list)
+    saved_by = models.CharField(max_length=200)
+    note = models.CharField(max_length=200, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["workspace", "rationale_id", "number"], name="revision_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.rationale_id}, revision {self.number}"
+
+    @property
+    def rationale(self) -> Rationale:
+        examples, basis = tuple(self.examples), tuple(self.legal_basis)
+        return Rationale(
+            self.rationale_id, self.category, self.level, self.text, examples, self.author, basis
+        )
+
+
+class Sensitivity(models.Model):
+    workspace = models.OneToOneField(Workspace, models.CASCADE, primary_key=True)
+    high_recall = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return "high recall" if self.high_recall else "balanced"
+
+
+class Trial(LeasedJob):
+    """Tries an unsaved change on stored documents. Of their clauses it keeps only the positions."""
+
+    queue = "analysis"
+    handler = "claudette.knowledge.previewing.try_change"
+
+    started_by = models.CharField(max_length=200)
+    before = models.JSONField()  # both are drafts of a configuration
+    after = models.JSONField()
+    documents = models.JSONField()  # ids, in the order they are tried
+    tried = models.IntegerField(default=0)
+    totals = models.JSONField(default=dict)  # kind of difference: how many
+    differences = models.JSONField(default=list)  # the first few of each kind
