@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from typing import Any
 from uuid import UUID
 
-from django.db import connection
-from django.db.models import BooleanField, Exists, F, OuterRef, QuerySet
+from django.db import connection, transaction
+from django.db.models import BooleanField, Exists, F, OuterRef, Q, QuerySet
 from django.db.models.expressions import RawSQL
 
 from claudette.accounts.access import scoped
@@ -14,7 +15,9 @@ from claudette.documents.models import Clause, Finding
 from claudette.portfolio.versions import superseded
 
 PAGE = 30
-_RECENT = 3_000
+_SAMPLE = 1_500
+_READS = 2_000
+_SCAN = 30_000  # clauses that SQLite reads for one page
 _SHORTEST_STEM = 4
 # The migration indexes this expression. Punctuation goes, or PostgreSQL would take "and/or" for a path.
 _INDEXED = """to_tsvector('simple', translate(documents_clause.text, '/.@-:<>&~+', '          '))"""
@@ -35,63 +38,90 @@ class Query:
         return [words for term in terms[:10] if (words := re.findall(r"[^\W_]+", term))]
 
     @property
-    def patterns(self) -> list[str]:
-        """A long word matches as a beginning, so "terminat" finds "termination"."""
-        return [
-            r"(?<!\w)" + r"\W+".join(words) + ("" if _is_stem(words[-1]) else r"(?!\w)")
-            for words in self.terms
-        ]
+    def of_findings(self) -> dict[str, Any]:
+        wanted = {"category": self.category, "rationale_id": self.rationale, "level__gte": self.level}
+        return {name: value for name, value in wanted.items() if value}
 
     def matches(self, text: str) -> list[tuple[int, int]]:
-        return [
-            found.span() for pattern in self.patterns for found in re.finditer(rf"{pattern}\w*", text, re.I)
-        ]
+        return [found.span(1) for term in self.terms for found in re.finditer(_pattern(term), text, re.I)]
 
 
-def search(workspace: Workspace, query: Query, before: int | None = None) -> list[Clause]:
-    """Up to `PAGE` + 1 clauses with ids under `before`; the extra one shows that there are more."""
-    candidates = _candidates(workspace, query)
+@dataclass(frozen=True, slots=True)
+class Results:
+    clauses: list[Clause]
+    before: int | None  # where to go on, unless every clause has been searched
+
+    @property
+    def cut_short(self) -> bool:
+        """The search stopped to answer in time, and not because the page is full."""
+        return self.before is not None and len(self.clauses) < PAGE
+
+
+def search(workspace: Workspace, query: Query, before: int | None = None) -> Results:
+    """A page of clauses with ids under `before`. It does bounded work, however the words are spread."""
+    ids, reached = _in_newest(workspace, query, before)
+    if len(ids) <= PAGE and reached:
+        older, reached = _in_older(workspace, query, reached)
+        ids += older
+    clauses = Clause.objects.filter(pk__in=ids[:PAGE]).select_related("document__version__service")
+    page = list(clauses.prefetch_related("findings").order_by("-pk"))
+    return Results(page, ids[PAGE - 1] if len(ids) > PAGE else reached)
+
+
+def _in_newest(workspace: Workspace, query: Query, before: int | None) -> tuple[list[int], int | None]:
+    """Common words fill a page from the newest candidates. Also gives the last id tried, if more remain."""
+    rows, key = (Finding, "clause_id") if query.of_findings else (Clause, "id")
+    candidates = _in_scope(workspace, query, rows).filter(**query.of_findings)
     if before:
-        candidates = candidates.filter(pk__lt=before)
-    hits = candidates
-    for pattern in query.patterns:
-        hits = hits.filter(text__iregex=pattern)
-    if query.terms and not query.document and connection.vendor == "postgresql":
-        ids = _through_index(candidates, hits, query)
-    else:
-        ids = _newest(hits)
-    clauses = Clause.objects.filter(pk__in=ids).select_related("document__version__service")
-    return list(clauses.prefetch_related("findings").order_by("-pk"))
+        candidates = candidates.filter(**{f"{key}__lt": before})
+    count = _SAMPLE if query.terms else 10 * PAGE  # a clause may have several findings
+    newest = list(candidates.order_by(f"-{key}").values_list(key, flat=True)[:count])
+    hits = _with_words(Clause.objects.filter(pk__in=newest), query.terms)
+    return _page_of(hits), newest[-1] if len(newest) == count else None
 
 
-def _candidates(workspace: Workspace, query: Query) -> QuerySet[Clause]:
-    clauses = scoped(workspace, Clause)
+def _in_older(workspace: Workspace, query: Query, before: int) -> tuple[list[int], int | None]:
+    hits = _with_words(_in_scope(workspace, query, Clause), query.terms).filter(pk__lt=before)
+    if query.of_findings:
+        hits = hits.filter(Exists(Finding.objects.filter(clause=OuterRef("pk"), **query.of_findings)))
+    older = scoped(workspace, Clause).filter(pk__lt=before).order_by("-pk").values_list("pk", flat=True)
+    if connection.vendor != "postgresql":
+        floor = older[_SCAN : _SCAN + 1].first()
+        return _page_of(hits.filter(pk__gte=floor or 0)), floor
+    # The index finds clauses that have all the words, and each must then be read. Going by how many of
+    # the next clauses have them, take as long a stretch as holds `_READS`: for rare words, everything.
+    words = [word for term in query.terms for word in term]
+    sample = older[_SAMPLE : _SAMPLE + 1].first()
+    having = sample and _with_words(older.filter(pk__gt=sample), [[word] for word in words]).count()
+    floor = max(before - (before - sample) * _READS // having, 0) if sample and having else 0
+    wanted = " & ".join(word + ":*" * _is_stem(word) for word in words)
+    indexed = RawSQL(f"{_INDEXED} @@ to_tsquery('simple', %s)", [wanted], BooleanField())
+    with transaction.atomic(), connection.cursor() as cursor:
+        # With less memory the index remembers only pages, and every clause on them is parsed again.
+        cursor.execute("SET LOCAL work_mem = '64MB'; SET LOCAL jit = off")
+        return _page_of(hits.filter(indexed, pk__gte=floor)), floor or None
+
+
+def _in_scope(workspace: Workspace, query: Query, rows: Any) -> QuerySet:
     if query.document:
-        clauses = clauses.filter(document=query.document)
-    elif not query.earlier_versions:
-        clauses = clauses.exclude(document__in=superseded(workspace))
-    wanted = {"category": query.category, "rationale_id": query.rationale, "level__gte": query.level}
-    if wanted := {name: value for name, value in wanted.items() if value}:
-        clauses = clauses.filter(Exists(scoped(workspace, Finding).filter(clause=OuterRef("pk"), **wanted)))
-    return clauses
+        return scoped(workspace, rows).filter(document=query.document)
+    return scoped(workspace, rows).exclude(
+        document__in=[] if query.earlier_versions else superseded(workspace)
+    )
 
 
-def _through_index(candidates: QuerySet[Clause], hits: QuerySet[Clause], query: Query) -> list[int]:
-    """Common words fill a page from the newest clauses, and the word index is quick for the rest.
-
-    Left to choose, the planner walks the whole table for common words that seldom meet.
-    """
-    oldest_recent = candidates.order_by("-pk").values_list("pk", flat=True)[_RECENT : _RECENT + 1].first()
-    recent = _newest(hits.filter(pk__gt=oldest_recent or 0))
-    if len(recent) > PAGE or oldest_recent is None:
-        return recent
-    words = [word + ":*" * _is_stem(word) for term in query.terms for word in term]
-    indexed = RawSQL(f"{_INDEXED} @@ to_tsquery('simple', %s)", [" & ".join(words)], BooleanField())
-    return list(hits.filter(indexed).order_by((F("pk") + 0).desc()).values_list("pk", flat=True)[: PAGE + 1])
+def _with_words(clauses: QuerySet, terms: list[list[str]]) -> QuerySet:
+    return clauses.filter(*(Q(text__iregex=_pattern(term)) for term in terms))
 
 
-def _newest(clauses: QuerySet[Clause]) -> list[int]:
-    return list(clauses.order_by("-pk").values_list("pk", flat=True)[: PAGE + 1])
+def _page_of(clauses: QuerySet[Clause]) -> list[int]:
+    """One id more than a page. Adding 0 keeps the planner from walking the whole table in order of id."""
+    return list(clauses.order_by((F("pk") + 0).desc()).values_list("pk", flat=True)[: PAGE + 1])
+
+
+def _pattern(words: list[str]) -> str:
+    """A long word matches as a beginning, so "terminat" finds "termination"."""
+    return r"(?:^|\W)(" + r"\W+".join(words) + (r"\w*)" if _is_stem(words[-1]) else r")(?:\W|$)")
 
 
 def _is_stem(word: str) -> bool:

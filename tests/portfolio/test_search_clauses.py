@@ -1,4 +1,5 @@
 from datetime import date
+from urllib.parse import urlencode
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
@@ -14,19 +15,24 @@ POLISH = "Żadne opłaty nie podlegają zwrotowi po 30 dniach."
 NOTICE = "Your account’s termination is not notified to <b>you</b>."
 
 
-@pytest.fixture(params=["recent", "indexed"])
+@pytest.fixture(params=["at once", "in steps"])
 def clauses(request, workspace, monkeypatch):
-    if request.param == "indexed":
-        monkeypatch.setattr(search, "_RECENT", 0)
+    if request.param == "in steps":
+        for limit in ("_SAMPLE", "_READS", "_SCAN"):
+            monkeypatch.setattr(search, limit, 1)
     return make_document(
         workspace, make_report([(CLOSE, "TER-24", 3), (NOT_LIABLE, "LTD-1", 2), POLISH, NOTICE])
     )
 
 
 def found(client, **parameters):
-    response = client.get("/portfolio/search/", parameters)
-    assert response.status_code == 200
-    return [hit.text() for hit in LexborHTMLParser(response.content).css(".hit blockquote")]
+    """The hits on all pages."""
+    hits, query = [], f"?{urlencode(parameters)}"
+    while query:
+        page = LexborHTMLParser(client.get(f"/portfolio/search/{query}").content)
+        hits += [hit.text() for hit in page.css(".hit blockquote")]
+        query = (onward := page.css_first(".pager a")) and onward.attributes["href"]
+    return hits
 
 
 def test_finds_by_words_category_and_rationale(viewer, clauses):
@@ -65,8 +71,7 @@ def test_earlier_versions_are_searched_on_request(viewer, workspace, clauses):
     assert found(viewer, q="liable", earlier="on") == [NOT_LIABLE]
 
 
-def test_pages_hold_every_hit_once(viewer, workspace):
-    written = [f"Fee number {number} is due." for number in range(search.PAGE + 5)]
-    make_document(workspace, make_report(written))
-    before = viewer.get("/portfolio/search/", {"q": "fee"}).context["older"]
-    assert found(viewer, q="fee") + found(viewer, q="fee", before=before) == written[::-1]
+def test_pages_hold_every_hit_once(viewer, workspace, clauses):
+    written = [f"Fee number {number} is due." for number in range(2 * search.PAGE + 5)]
+    make_document(workspace, make_report([(text, "CH-1", 2) for text in written]))
+    assert found(viewer, category="unilateral_change") == found(viewer, q="fee") == written[::-1]

@@ -17,7 +17,7 @@ from claudette.documents.models import Document
 from claudette.portfolio import heatmap
 from claudette.portfolio.downloads import download_all
 from claudette.portfolio.forms import SearchForm
-from claudette.portfolio.search import PAGE, Query, search
+from claudette.portfolio.search import Query, Results, search
 from claudette.portfolio.standing import places
 
 
@@ -54,7 +54,7 @@ def clauses(request: MemberRequest) -> HttpResponse:
     form, draft = SearchForm(request.GET), current_draft(request.workspace)
     query = form.query() if form.is_valid() else Query()
     asked = bool(query.terms or query.category or query.rationale or query.level or query.document)
-    found = search(request.workspace, query, form.cleaned_data["before"]) if asked else []
+    found = search(request.workspace, query, form.cleaned_data["before"]) if asked else Results([], None)
     memory = draft.memory()
     context = {
         "form": form,
@@ -69,9 +69,9 @@ def clauses(request: MemberRequest) -> HttpResponse:
                 list(pieces(clause.text, 0, query.matches(clause.text))),
                 [(finding, memory.get(finding.rationale_id)) for finding in clause.findings.all()],
             )
-            for clause in found[:PAGE]
+            for clause in found.clauses
         ],
-        "older": found[PAGE - 1].pk if len(found) > PAGE else None,
+        "results": found,
         "categories": draft.categories().values(),
         "rationales": sorted(memory.values(), key=lambda rationale: rationale.category),
     }
