@@ -13,7 +13,7 @@ def _configuration() -> dict[str, Any]:
     broker = (
         {"broker_url": settings.BROKER_URL}
         if settings.BROKER_URL
-        else {"broker_url": "memory://", "broker_transport": "claudette.leases.broker:Transport"}
+        else {"broker_url": "memory://localhost", "broker_transport": "claudette.leases.broker:Transport"}
     )
     return broker | {
         "broker_connection_max_retries": None,
@@ -23,9 +23,9 @@ def _configuration() -> dict[str, Any]:
         "task_default_queue": "background",
         "task_ignore_result": True,
         "task_publish_retry": False,
+        "worker_cancel_long_running_tasks_on_connection_loss": True,  # we have none; unset, it warns
         "worker_enable_remote_control": False,
         "worker_prefetch_multiplier": 1,
-        "beat_scheduler": "celery.beat:Scheduler",  # keeps no file
     }
 
 

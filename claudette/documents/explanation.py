@@ -11,6 +11,7 @@ from claudette.analysis.report import Finding, RationaleMatch, Report
 from claudette.documents.configuration import draft_of
 from claudette.documents.models import Document, Feedback
 from claudette.documents.paper import standing_level
+from claudette.documents.storing import near_misses
 from claudette.home import corpora_folder
 from claudette.reading.document import Span
 from rationales import Category, Rationale, builtin_rationales, category_named, expert_wording
@@ -49,7 +50,7 @@ class Explanation:
             (Card(self, finding) for finding in clause.findings), key=lambda card: -card.level
         )
         self.removed = [Card(self, finding) for finding in clause.removed]
-        self.near_misses = [Card(self, finding) for finding in clause.near_misses]
+        self.near_misses = [Card(self, finding) for finding in near_misses(clause)]
 
     @property
     def other_categories(self) -> list[tuple[Category, bool]]:
@@ -89,7 +90,7 @@ class Card:
         self.level_name_before_rules = self._named(finding.level_before_rules or finding.level)
         self.added_by_rule = finding.level_before_rules == FAIR
         self.added_by_person = bool(finding.verdict and finding.verdict.decision == "added")
-        self.percent = round(100 * finding.score)
+        self.percent = _percent(finding.score)
         self.own_basis = list(dict.fromkeys(law for match in finding.rationales for law in match.legal_basis))
         self.said = explanation.said.get(finding.category)
 
@@ -126,14 +127,18 @@ class Card:
             id=match.id,
             text=text,
             translated=text != match.text,
-            percent=round(100 * match.score),
-            words=[about.words(span) for span in sorted(match.evidence)],
+            percent=_percent(match.score),
+            words=list(dict.fromkeys(map(about.words, sorted(match.evidence)))),
             author=about.memory[match.id].author if match.id in about.memory else "",
             expert_wording=about.experts.get(match.id, ""),
         )
 
     def _named(self, level: int) -> str:
         return translated_level_name(level, self._about.language)
+
+
+def _percent(score: float) -> int:
+    return min(round(100 * score), 99)  # rounding must not claim certainty
 
 
 def explain(document: Document, report: Report, position: int, reader: User | AnonymousUser) -> Explanation:

@@ -42,6 +42,12 @@ def fail_unread(analysis: Analysis, code: str, message: str) -> None:
         store_report(analysis, Report.failed(analysis.document.name, code, message))
 
 
+def near_misses(clause: reports.Clause) -> list[reports.Finding]:
+    """Without those that a rule or a person has since made findings."""
+    flagged = {finding.category for finding in clause.findings}
+    return [finding for finding in clause.near_misses if finding.category not in flagged]
+
+
 def _supersedes(analysis: Analysis, document: Document) -> bool:
     """A late or failed second run must not take a good report's place."""
     if document.current_id is None:
@@ -70,7 +76,7 @@ def _index(document: Document, report: Report) -> None:
 
 
 def _clause_row(position: int, clause: reports.Clause, text: str) -> tuple[Any, ...]:
-    near_miss = max(clause.near_misses, key=lambda finding: finding.score, default=None)
+    near_miss = max(near_misses(clause), key=lambda finding: finding.score, default=None)
     return (
         *(position, clause.start, clause.end, clause.text, text_hash(clause.text)),
         text[slice(*clause.lead_in)] if clause.lead_in else "",

@@ -10,7 +10,7 @@ import warnings
 from contextlib import suppress
 
 from celery import signals
-from celery.beat import EmbeddedService
+from celery.beat import EmbeddedService, Scheduler
 from celery.exceptions import SecurityWarning
 from django.conf import settings
 from django.db import Error, connection
@@ -57,7 +57,7 @@ class Consumer:
             without_mingle=True,
         )
         if self.queue == "background":
-            EmbeddedService(app, thread=True).start()
+            EmbeddedService(app, thread=True, scheduler_cls=Scheduler).start()  # this one keeps no file
         worker.start()
 
     def _load_model(self) -> None:
