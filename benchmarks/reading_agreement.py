@@ -13,8 +13,18 @@ from claudette.analysis import Analyzer
 from claudette.reading import Source, extract
 from tests.reading.files import WRITERS
 
-# None of these was looked at while the readers were written.
+# The layout rules were tuned on ten other contracts.
 CONTRACTS = "Bandcamp Bitwarden Coursera Flickr Goodreads Imgur Meetup Substack Tumblr Waze"
+
+
+class Scores(dict[bytes, bytes]):
+    """Spares scoring again a passage that two formats read alike."""
+
+    def get_many(self, keys: list[bytes]) -> dict[bytes, bytes]:
+        return {key: self[key] for key in keys if key in self}
+
+    def put_many(self, scores: dict[bytes, bytes]) -> None:
+        self.update(scores)
 
 
 def findings(analyzer: Analyzer, data: bytes) -> Counter[tuple[str, str, int]]:
@@ -31,13 +41,14 @@ def main() -> None:
     documents = parser.parse_args().documents
     if documents is None:
         parser.error("Give the folder that holds text/en/, here or in CLAUDETTE_DOCUMENTS.")
-    analyzer = Analyzer()
+    analyzer = Analyzer(cache=Scores())
     shared: Counter[str] = Counter()
     either: Counter[str] = Counter()
     for name in CONTRACTS.split():
         markdown = (documents / "text" / "en" / f"{name}.md").read_bytes()
         paragraphs = extract(Source("terms.md", markdown)).paragraphs
         found = {form: findings(analyzer, write(paragraphs)) for form, write in WRITERS.items()}
+        found["Markdown"] = findings(analyzer, markdown)
         plain = found.pop("TXT")
         for form, own in found.items():
             shared[form] += (own & plain).total()

@@ -96,24 +96,26 @@ class _Splitter:
             return None
         numbered = bool(marker and not marker["bullet"])
         restarts = bool(marker and (marker["label"] or "").lower() == style.strip("([.)]").lower())
-        if not numbered and self.blocks and self.blocks[-1].kind != "item":
+        # After a paragraph, only a numbered item that starts small still continues an earlier lead-in.
+        if self.blocks and self.blocks[-1].kind != "item" and not (numbered and body[:1].islower()):
             self._lists.clear()
-        for position, candidate in reversed(list(enumerate(self._lists))):
-            if candidate.style != style or (
-                paragraph.depth > candidate.indent and (restarts or not numbered)
-            ):
-                continue
-            if paragraph.depth < candidate.indent and any(o.style == style for o in self._lists[:position]):
-                continue
-            del self._lists[position + (not restarts) :]
-            if not restarts:
-                return candidate
-            break
-        del self._lists[_DEEPEST_LIST - 1 :]
-        self._lists.append(
-            _OpenList(style, paragraph.depth, self._lead_in(body[:1].islower() or not numbered))
-        )
+        position = self._open_list_for(style, paragraph.depth, may_nest=restarts or not numbered)
+        if position is not None and not restarts:
+            del self._lists[position + 1 :]
+        else:
+            del self._lists[_DEEPEST_LIST - 1 if position is None else position :]
+            lead_in = self._lead_in(may_continue=body[:1].islower() or not numbered)
+            self._lists.append(_OpenList(style, paragraph.depth, lead_in))
         return self._lists[-1]
+
+    def _open_list_for(self, style: str, indent: int, *, may_nest: bool) -> int | None:
+        """The innermost open list in this style that is indented no further, or else the outermost."""
+        alike = [position for position, other in enumerate(self._lists) if other.style == style]
+        if not alike or (may_nest and indent > self._lists[alike[-1]].indent):
+            return None
+        return next(
+            (position for position in reversed(alike) if self._lists[position].indent <= indent), alike[0]
+        )
 
     def _is_unmarked_item(self, text: str) -> bool:
         """Copying from a browser drops bullets, and leaves lines that start small or end in a semicolon."""

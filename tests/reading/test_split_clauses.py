@@ -53,6 +53,12 @@ def test_items_keep_the_lead_in_of_their_own_list():
     assert found["Ever."] is found["We may check."] is found["1. Fees are due monthly."] is None
 
 
+def test_a_lead_in_does_not_reach_past_a_section_of_prose():
+    found = lead_ins("We agree as follows:\n1. Fees\nYou pay monthly.\n2. We may leave.")
+
+    assert found["2. We may leave."] is None
+
+
 def test_i_after_h_is_a_letter():
     assert lead_ins("You must not:\n(g) lie;\n(h) cheat;\n(i) steal.")["(i) steal."] == "You must not:"
 

@@ -1,4 +1,5 @@
 import pytest
+from django.utils import translation
 
 from rationales import CATEGORIES, DISCLAIMER, LEVEL_NAMES, builtin_rationales, category_named
 from rationales.translations import (
@@ -30,3 +31,9 @@ def test_users_wording_and_other_languages_are_left_alone():
     assert translated_category(own, "de") == own
     assert translated_rationale(built_in.id, "Our own words.", "de") == "Our own words."
     assert translated_rationale(built_in.id, built_in.text, "../fr") == built_in.text
+
+
+@pytest.mark.parametrize(("language", "heading"), [("de", "Warum"), ("it", "Perché"), ("pl", "Dlaczego")])
+def test_the_compiled_catalogues_reach_the_site(language, heading):
+    with translation.override(language):
+        assert translation.gettext("Why") == heading
