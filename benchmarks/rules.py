@@ -21,9 +21,7 @@ def made_up_contract() -> bytes:
     lines = [f"You agree that the {line}" for line in sentences(260)]
     for number, example in enumerate(examples()):
         lines[number * 10] = example.wording
-        lines[number * 10 + 1] = (
-            f"We may close your account without notice, and are not liable for loss {number}."
-        )
+        lines[number * 10 + 1] = f"We may ban you without notice, and are not liable for loss {number}."
     return "\n\n".join(lines).encode()
 
 

@@ -19,7 +19,7 @@ LEVEL_WORDS = {
     "fair": frozenset({FAIR}),
 }
 WEIGHTS = {"always": None, "never": None, "possibly": 1.0, "probably": 2.0, "very probably": 4.0}
-SIMILARITIES = {"like": 0.55, "similar to": 0.55, "very like": 0.7, "very similar to": 0.7}
+SIMILARITIES = {"like": 0.45, "similar to": 0.45, "very like": 0.6, "very similar to": 0.6}
 QUALIFIERS: dict[str, Relation] = {
     "qualified": "qualifier",
     "qualified by another clause": "qualifier",

@@ -40,6 +40,9 @@ def test_a_saving_is_linked(report_of, language, saving):
         "Nothing in these terms limits our right to claim damages.",
         "This section does not affect your payment obligations.",
         "You may opt out of arbitration.",
+        "Some states do not allow the exclusion of implied warranties.",
+        "Nothing in these terms limits Acme's right to claim damages.",
+        "Termination shall not affect any accrued rights.",
         "Nothing in these terms creates a partnership.",
     ],
 )

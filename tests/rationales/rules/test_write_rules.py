@@ -59,7 +59,7 @@ def test_ways_to_type_one_rule(text):
         (
             'If (its heading is like "Fees" or it mentions "a") and the provider acts '
             "then it is unilateral change.",
-            '∀c: (Like(heading(c), "Fees", 0.55) ∨ Mentions(c, "a")) ∧ Acts(provider, c)'
+            '∀c: (Like(heading(c), "Fees", 0.45) ∨ Mentions(c, "a")) ∧ Acts(provider, c)'
             " → Unfair(c, unilateral_change)",
         ),
     ],
