@@ -18,8 +18,8 @@ from rationales import DISCLAIMER
 
 def announce_changes(old: Version, new: Version, comparison: Comparison) -> None:
     """Says nothing when only unflagged wording changed."""
-    changes = [change for change in comparison.changes if change.effects]
-    if not changes:
+    rows = [row for change in comparison.changes if (row := Row(comparison, change)).labels]
+    if not rows:
         return
     service, telling = new.service, Telling(comparison)
     link = site_url(reverse("portfolio:compare", args=[old.document_id, new.document_id]))
@@ -28,13 +28,14 @@ def announce_changes(old: Version, new: Version, comparison: Comparison) -> None
         "new_document": str(new.document_id),
         "status": comparison.status,
         "findings": comparison.effect_counts,
-        "effects": [asdict(effect) for change in changes for effect in change.effects],
+        "effects": [asdict(effect) for row in rows for effect in row.change.effects],
+        "reworded": sum(not row.change.effects for row in rows),
         "url": link,
     }
     findings_changed.send(Service, service=service, payload=_about(service) | payload)
-    labels = Counter(label.text for c in changes for label in Row(comparison, c).labels[: len(c.effects)])
+    labels = Counter(label.text for row in rows for label in row.labels)
     lines = "\n".join(
-        f"- {text}" + (f" ({count} clauses)" if count > 1 else "") for text, count in labels.items()
+        f"- {text}" + (f" ({count} changed clauses)" if count > 1 else "") for text, count in labels.items()
     )
     opening = f"The terms of {service} differ from the version of {old.date}."
     _mail(service, "findings changed", [opening, telling.warning, telling.headline, lines, link, DISCLAIMER])

@@ -13,6 +13,7 @@ from claudette.analysis.exports import FORMATS, ExportError, export
 from claudette.analysis.report import Report
 from claudette.documents.models import Document, Upload
 from claudette.portfolio.versions import report_or_reason
+from claudette.review.signing import review_status
 
 WORKBOOK_DOCUMENTS = 1_000
 
@@ -22,9 +23,11 @@ def download(document: Document, format: str) -> HttpResponse:
     if not document.current or not document.current.finished_at:
         raise ExportError("This document has not been analysed yet.")
     upload = Upload.objects.filter(document=document).first() if format == "marked-pdf" else None
+    report = report_or_reason(document)
     chunks = export(
         format,
-        [report_or_reason(document)],
+        [report],
+        review_status=review_status(document, report),
         original=bytes(upload.data) if upload else None,
         day=timezone.localdate(document.current.finished_at),
     )

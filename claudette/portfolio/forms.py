@@ -1,14 +1,18 @@
 from typing import Any
 
 from django import forms
+from django.contrib.auth.models import User
 from django.core.validators import URLValidator
+from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from claudette.accounts.access import scoped
+from claudette.accounts.audit import record
 from claudette.accounts.models import Workspace
 from claudette.portfolio.models import Service
 from claudette.portfolio.search import Query
+from claudette.portfolio.watching import queue_check
 from claudette.reading import limits
 
 
@@ -33,7 +37,8 @@ class ServiceForm(forms.ModelForm):
         fields = ["name", "url", "check_every_days"]
 
     def __init__(self, *args: Any, workspace: Workspace, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
         self.instance.workspace = workspace
 
     def clean_name(self) -> str:
@@ -47,6 +52,21 @@ class ServiceForm(forms.ModelForm):
         if self.cleaned_data.get("check_every_days") and self.cleaned_data.get("url") == "":
             self.add_error("url", _("Checks need the address of the terms."))
 
+    @transaction.atomic
+    def store(self, by: User | str) -> Service:
+        """Saves it, and fetches its terms if the address is new. A person follows what they create."""
+        is_new = self.instance.pk is None
+        service = self.save()
+        if is_new and isinstance(by, User):
+            service.followers.add(by)
+        if "url" in self.changed_data:
+            Service.objects.filter(pk=service.pk).update(check_error="")
+            service.checks.all().delete()  # one under way would file the old address's terms
+            if service.url:
+                queue_check(service)
+        record(service.workspace, by, "service.created" if is_new else "service.changed", service.pk)
+        return service
+
 
 class DatedForm(forms.Form):
     date = forms.DateField(
@@ -57,7 +77,8 @@ class DatedForm(forms.Form):
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
 
 
 class UploadForm(DatedForm):

@@ -64,7 +64,8 @@ def contracts(
         potential, clear = _counts(key)
         order = [(potential + clear).desc(), clear.desc()]
     if key != sort:
-        order = [term.reverse_ordering() for term in order]
+        for term in order:
+            term.reverse_ordering()
     if key not in ("name", "date"):
         # A document that was not wholly read has few findings, and must not rank as the fairest.
         counted = ["analyzed"] if key != sort else READ

@@ -25,7 +25,8 @@ def refresh(job: Refresh) -> None:
         if basis.items() <= version.summary.items():
             continue
         comparison = compare_documents(previous.document, version.document)
-        counts = {"changes": len(comparison.changes), "findings": comparison.effect_counts}
+        effects = {kind: count for kind, count in comparison.effect_counts.items() if count}
+        counts = {"changes": len(comparison.changes), "findings": effects}
         row = Version.objects.filter(pk=version.pk)
         with transaction.atomic():
             row.update(summary=basis | counts | {"status": comparison.status})

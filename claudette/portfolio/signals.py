@@ -2,7 +2,7 @@
 
 from django.dispatch import Signal
 
-# service, payload: a new version has findings that are new, worse, gone or milder.
+# service, payload: a new version adds, drops or rewords a flagged clause.
 findings_changed = Signal()
 # service, payload: checks have begun to fail.
 check_failed = Signal()

@@ -55,19 +55,17 @@ def rank(document: Document) -> dict[str, int]:
 
 
 def places(document: Document, categories: dict[str, Category]) -> list[Place]:
-    others = list(peers(document).values_list("potentially_count", "clearly_count", "tally", named=True))
+    others = peers(document).values_list("potentially_count", "clearly_count", "tally")
     if not others:
         return []
-    total = document.potentially_count + document.clearly_count
+    potentially, clearly, tallies = zip(*others, strict=True)
+    totals = [sum(counts) for counts in zip(potentially, clearly, strict=True)]
     return [
-        Place(_("All findings"), total, [other.potentially_count + other.clearly_count for other in others]),
-        Place(_("Clearly unfair"), document.clearly_count, [other.clearly_count for other in others]),
+        Place(_("All findings"), document.potentially_count + document.clearly_count, totals),
+        Place(_("Clearly unfair"), document.clearly_count, list(clearly)),
         *(
             Place(
-                category.name,
-                sum(document.tally.get(key, ())),
-                [sum(o.tally.get(key, ())) for o in others],
-                key,
+                category.name, sum(document.tally.get(key, ())), [sum(t.get(key, ())) for t in tallies], key
             )
             for key, category in categories.items()
         ),

@@ -6,8 +6,14 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from claudette.documents.deleting import delete_documents
 from claudette.documents.models import Document, Upload
+from claudette.documents.reports import load_report
 from claudette.portfolio.models import Rereading, Service, Version
 from claudette.portfolio.versions import add_version, compare_documents
+from claudette.review.answers import Answer
+from claudette.review.items import item_of, stored
+from claudette.review.judging import judge
+from claudette.review.signing import sign_off
+from rationales import CATEGORIES
 from tests.portfolio.terms import NEW, OLD, TERMINATION
 from tests.support.factories import make_document, make_report, make_workspace, run_jobs
 
@@ -47,6 +53,28 @@ def test_an_earlier_extractor_and_model_make_no_change(annotator, workspace, ser
     upload(annotator, service, OLD, "2024-01-01")
     run_jobs()
     assert compare_documents(earlier, service.versions.last().document).changes == []
+
+
+def test_a_verdict_carries_over_to_the_unchanged_clause_and_into_its_report(expert, workspace, service):
+    def call_fair(clause):
+        judge(stored(item_of(clause)), expert.user, Answer.complete({}, CATEGORIES))
+
+    def version(number, days):
+        fee = (f"We may change the fees with {days} days' notice.", "CH-1", 2)
+        report = make_report([(f"{number}. {TERMINATION}", "TER-24", 3), fee])
+        return add_version(service, make_document(workspace, report)).document
+
+    old = version(4, 30)
+    for clause in old.clauses.all():
+        call_fair(clause)
+    new = version(7, 3)
+    renumbered, edited = (clause.findings[0] for clause in load_report(new).clauses)
+    assert (renumbered.stands, edited.verdict) == (False, None)
+    assert f"Rejected by {expert.user}" in expert.get(f"/documents/{new.pk}/report/html/").content.decode()
+
+    call_fair(new.clauses.get(position=1))
+    assert sign_off(new, load_report(new), expert.user)
+    assert b"Signed off by" in expert.get(f"/documents/{new.pk}/report/csv/").content
 
 
 def test_a_document_is_filed_under_a_new_or_known_service(annotator, workspace, service):

@@ -102,6 +102,13 @@ def test_a_redesign_is_no_version_and_an_unflagged_edit_is_no_alert(service, pro
     assert (service.versions.count(), events, mailoutbox) == (2, [], [])
 
 
+def test_rewording_a_flagged_clause_is_an_alert(service, provider, events, mailoutbox):
+    provider.page = web_page(OLD.replace("any indirect", "any direct, indirect"))
+    days_pass(7)
+    assert "Limitation of liability" in mailoutbox[0].body
+    assert events[0]["reworded"] + len(events[0]["effects"]) == 1
+
+
 def test_failures_store_nothing_and_are_told_once(service, provider, viewer, events, mailoutbox):
     stub = web_page("These terms apply. You must agree to them.")
     for provider.status, provider.page in [

@@ -73,7 +73,8 @@ class _Aligner:
                     break
 
     def equal_runs(self, i: int, j: int) -> Pair | None:
-        olds, news = [], []
+        olds: list[int] = []
+        news: list[int] = []
         left = right = ""  # what one side has read and the other has yet to
         while left or right or not olds:
             if not left:

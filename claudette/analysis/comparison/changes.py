@@ -2,27 +2,15 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from typing import Literal
 
 import msgspec
 
 from claudette.analysis.comparison.alignment import align
 from claudette.analysis.comparison.edits import Edit, edits
+from claudette.analysis.comparison.effects import EFFECT_KINDS, Effect, effects_of, gravity
 from claudette.analysis.comparison.wording import Wording, joined, wordings
 from claudette.analysis.report import Clause, Report
-
-EffectKind = Literal["new", "worse", "gone", "milder"]
-EFFECT_KINDS: tuple[EffectKind, ...] = get_args(EffectKind)
-
-
-@dataclass(frozen=True, slots=True)
-class Effect:
-    """What a change did to one category's finding."""
-
-    kind: EffectKind
-    category: str
-    old_level: int | None
-    new_level: int | None
 
 
 @dataclass(slots=True)
@@ -103,7 +91,7 @@ def compare(old: Report, new: Report) -> Comparison:
     kept = {j for _, news in runs for j in news}
     for j, wording in enumerate(after):
         if j not in kept:
-            changes.append(Change("added", None, wording.clause, _effects(None, wording.clause)))
+            changes.append(Change("added", None, wording.clause, effects_of(None, wording.clause)))
             places[id(changes[-1])] = wording.clause.start
     # A removed clause stands after whatever came before it.
     ends = {i: after[news[-1]].clause.end for olds, news in runs for i in olds}
@@ -111,7 +99,7 @@ def compare(old: Report, new: Report) -> Comparison:
     for i, wording in enumerate(before):
         place = ends.get(i, place)
         if i not in ends:
-            changes.append(Change("removed", wording.clause, None, _effects(wording.clause, None)))
+            changes.append(Change("removed", wording.clause, None, effects_of(wording.clause, None)))
             places[id(changes[-1])] = place - 1
 
     comparison.changes = sorted(changes, key=lambda change: (_urgency(change), places[id(change)]))
@@ -120,28 +108,29 @@ def compare(old: Report, new: Report) -> Comparison:
 
 def _reworded(pairs: list[tuple[Wording, Wording]], same_model: bool) -> list[Change]:
     renumbered = _renumbering(pairs)
-    differences = [edits(old, new, renumbered) for old, new in pairs]
-    edited = {new.clause.end for (_, new), found in zip(pairs, differences, strict=True) if found}
-    old_keys, new_keys = ({side.clause.end: side.key for side in sides} for sides in _sides(pairs))
-    partners = {old.clause.end: new.clause.end for old, new in pairs}
-    changes = []
-    for (old, new), found in zip(pairs, differences, strict=True):
-        effects = _effects(old.clause, new.clause) if same_model else []
-        # A list item's meaning also changes with the words that it continues.
-        led_otherwise = False
-        if old.clause.lead_in and new.clause.lead_in:
-            old_lead, new_lead = old.clause.lead_in[1], new.clause.lead_in[1]
-            if partners.get(old_lead) == new_lead:
-                led_otherwise = new_lead in edited and bool(effects)
-            elif old_lead in old_keys and new_lead in new_keys:
-                led_otherwise = old_keys[old_lead] != new_keys[new_lead]
-        if found or led_otherwise:
-            changes.append(Change("changed", old.clause, new.clause, effects, found))
-    return changes
-
-
-def _sides(pairs: list[tuple[Wording, Wording]]) -> tuple[list[Wording], list[Wording]]:
-    return [old for old, _ in pairs], [new for _, new in pairs]
+    changes = [
+        Change("changed", old.clause, new.clause, [], edits(old, new, renumbered)) for old, new in pairs
+    ]
+    by_old_end = {old.clause.end: index for index, (old, _) in enumerate(pairs)}
+    by_new_end = {new.clause.end: index for index, (_, new) in enumerate(pairs)}
+    reported = {index for index, change in enumerate(changes) if change.edits}
+    for change in changes if same_model else []:
+        change.effects = effects_of(change.old, change.new)
+    # A list item also means what its lead-in says.
+    for index, (old, new) in enumerate(pairs):
+        if index in reported or not (old.clause.lead_in and new.clause.lead_in):
+            continue
+        was, now = by_old_end.get(old.clause.lead_in[1]), by_new_end.get(new.clause.lead_in[1])
+        if was == now and now is not None:
+            lead_in = changes[now]
+            told = {effect.category for effect in lead_in.effects}
+            more = [effect for effect in changes[index].effects if effect.category not in told]
+            lead_in.effects = sorted(lead_in.effects + more, key=gravity)
+        elif was is None and now is None:  # the lead-in was rewritten
+            reported.update([index] if changes[index].effects else [])
+        elif was is None or now is None or pairs[was][0].key != pairs[now][1].key:
+            reported.add(index)
+    return [changes[index] for index in sorted(reported)]
 
 
 def _renumbering(pairs: list[tuple[Wording, Wording]]) -> dict[str, str]:
@@ -150,29 +139,8 @@ def _renumbering(pairs: list[tuple[Wording, Wording]]) -> dict[str, str]:
     return {old.number: new.number for old, new in sorted(numbered, key=lambda pair: pair[0].clause.heading)}
 
 
-def _levels(clause: Clause | None) -> dict[str, int]:
-    standing = [finding for finding in clause.findings if finding.stands] if clause else []
-    return {
-        finding.category: finding.final_level for finding in sorted(standing, key=lambda f: f.final_level)
-    }
-
-
-def _effects(old: Clause | None, new: Clause | None) -> list[Effect]:
-    before, after = _levels(old), _levels(new)
-    effects = []
-    for category in after | before:
-        was, now = before.get(category), after.get(category)
-        if was != now:
-            kind: EffectKind = "new" if not was else "gone" if not now else "worse" if now > was else "milder"
-            effects.append(Effect(kind, category, was, now))
-    return sorted(effects, key=_gravity)
-
-
-def _gravity(effect: Effect) -> tuple[int, int]:
-    return EFFECT_KINDS.index(effect.kind), -(effect.new_level or effect.old_level or 0)
-
-
 def _urgency(change: Change) -> tuple[int, int]:
     if change.effects:
-        return _gravity(change.effects[0])
-    return len(EFFECT_KINDS), not (_levels(change.old) or _levels(change.new))
+        return gravity(change.effects[0])
+    findings = [finding for clause in (change.old, change.new) if clause for finding in clause.findings]
+    return len(EFFECT_KINDS), not any(finding.stands for finding in findings)

@@ -28,7 +28,7 @@ def edits(old: Wording, new: Wording, renumbered: dict[str, str]) -> list[Edit]:
     if old.key == new.key:
         return []
     gaps: list[list[int]] = []
-    for tag, i1, i2, j1, j2 in Indel.opcodes(old.words, new.words):
+    for tag, i1, i2, j1, j2 in Indel.opcodes(old.words, new.words).as_list():
         if tag == "equal":
             continue
         if gaps and gaps[-1][1] == i1:

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from claudette.analysis.comparison.changes import Change, Comparison, Effect
+from claudette.analysis.comparison.changes import Change, Comparison
+from claudette.analysis.comparison.effects import Effect, is_borderline
 from claudette.analysis.exports.account import place_of
-from claudette.analysis.exports.characters import counted, pieces
+from claudette.analysis.exports.characters import counted, pieces, printable
 from claudette.analysis.report import Clause, Report
 from claudette.reading.document import Span
 from rationales import LEVEL_NAMES, category_named
@@ -56,7 +57,9 @@ class Row:
                 if finding.stands and finding.category not in told:
                     told.add(finding.category)
                     name, level = category_named(finding.category).name, finding.final_level
-                    labels.append(Label(f"{verb}: {name}, {LEVEL_NAMES[level]}", level))
+                    borderline = is_borderline(self.change.old, self.change.new, finding.category)
+                    opening = "Borderline in both" if borderline else verb
+                    labels.append(Label(f"{opening}: {name}, {LEVEL_NAMES[level]}", level))
         return labels
 
     def _label(self, effect: Effect) -> Label:
@@ -75,6 +78,8 @@ class Row:
         if self.change.kind != "changed":
             spans = [(clause.start, clause.end)]
         lead_in = report.text[slice(*clause.lead_in)] if clause.lead_in else ""
+        if self.change.kind == "changed" and not self.change.edits:  # it moved under another lead-in
+            return Side("", [(printable(lead_in), True), (printable(f" … {clause.text}"), False)])
         return Side(lead_in, list(pieces(clause.text, clause.start, spans)))
 
 

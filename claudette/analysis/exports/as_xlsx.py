@@ -29,7 +29,7 @@ class Sheet:
         self.sheet = book.add_worksheet(name)
         self.columns = columns
         self.row = 0
-        cell = {"text_wrap": True, "valign": "top"}
+        cell = {"text_wrap": True, "valign": "top", "align": "left", "bottom": 1, "bottom_color": "#dcdfe5"}
         self.plain = book.add_format(cell)
         self.tinted = {
             level: book.add_format(cell | {"bg_color": TINT[level], "font_color": INK[level], "bold": True})
@@ -47,6 +47,11 @@ class Sheet:
         self.row += 1
         if self.row > LAST_ROW:
             raise ExportError("A worksheet cannot hold this many findings. Use csv, or fewer documents.")
+        # LibreOffice does not fit a row to wrapped text when it opens the file.
+        lines = max(
+            1 + len(str(row.get(column) or "")) // (width - 2) for column, width in self.columns.items()
+        )
+        self.sheet.set_row(self.row, 15 * min(lines, 20) + 3)
         for index, column in enumerate(self.columns):
             style = self.tinted[tints[column]] if column in tints else self.plain
             # Typed writes, because `write` would turn text into formulas and links.

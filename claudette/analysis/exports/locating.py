@@ -1,5 +1,6 @@
 """Where a clause's words are on a PDF's pages."""
 
+import io
 import unicodedata
 from collections import defaultdict
 from functools import cache
@@ -62,6 +63,11 @@ class Locator:
         if start not in self._found:
             self._found[start] = self._search("".join(map(_letters, text)), first_page)
         return self._found[start]
+
+    def plain_copy(self) -> io.BytesIO:
+        """The file repaired and decrypted by PDFium, so that whatever was read can be marked."""
+        self._pdf.save(copy := io.BytesIO(), flags=pypdfium2.raw.FPDF_REMOVE_SECURITY)
+        return copy
 
     def _search(self, wanted: str, first_page: int) -> dict[int, list[Box]]:
         """Takes it in parts, because footers and columns interrupt a clause."""

@@ -38,8 +38,8 @@ def draw(order: Order) -> bytes:
 
     from claudette.analysis.exports.locating import Locator
 
-    writer = PdfWriter(clone_from=PdfReader(io.BytesIO(order.original)))
     locator = Locator(order.original)
+    writer = PdfWriter(clone_from=PdfReader(locator.plain_copy()))
     notes = [0] * len(writer.pages)
 
     def note_in_margin(page: int, text: str) -> None:

@@ -58,7 +58,7 @@ def rows(account: Account) -> Iterator[Row]:
 
 def _finding(entry: Entry) -> Row:
     clause, finding = entry.clause, entry.finding
-    best = finding.rationales[0] if finding.rationales else None
+    best = finding.rationales[0]
     return {
         "number": entry.number,
         "category": finding.category,
@@ -66,8 +66,8 @@ def _finding(entry: Entry) -> Row:
         "level_name": entry.level_name,
         "score": round(finding.score, 3),
         "clause": printable(clause.text),
-        "rationale_id": best and printable(best.id),
-        "rationale": best and printable(best.text),
+        "rationale_id": printable(best.id),
+        "rationale": printable(best.text),
         "matching_words": entry.matching_words,
         "section": printable(clause.section or ""),
         "page": clause.page,

@@ -17,7 +17,7 @@ from claudette.documents.models import Document
 from claudette.documents.submitting import Submission, submit
 from claudette.leases.models import State
 from claudette.portfolio.forms import ServiceForm, UploadForm
-from claudette.portfolio.models import Service
+from claudette.portfolio.models import Service, Version
 from claudette.portfolio.versions import READ, add_version
 from claudette.portfolio.watching import queue_check
 
@@ -41,17 +41,7 @@ def edit(request: MemberRequest, pk: int | None = None) -> HttpResponse:
     )
     if not form.is_valid():
         return render(request, "portfolio/service_form.html", {"form": form, "editing": pk})
-    with transaction.atomic():
-        service = form.save()
-        if not pk:
-            service.followers.add(request.user)
-        if "url" in form.changed_data:
-            Service.objects.filter(pk=service.pk).update(check_error="")
-            service.checks.all().delete()  # one under way would file the old address's terms
-            if service.url:
-                queue_check(service)
-        record(request.workspace, request.user, "service.changed" if pk else "service.created", service.pk)
-    return redirect(service)
+    return redirect(form.store(request.user))
 
 
 @requires(Role.VIEWER)
@@ -118,7 +108,8 @@ def _page(request: MemberRequest, service: Service, form: UploadForm) -> HttpRes
         or service.versions.filter(document__status=Document.Status.PENDING).exists()
         or service.refreshes.filter(state__in=unfinished).exists()
     )
-    rows, previous = [], None
+    rows: list[tuple[Version, Version | None]] = []
+    previous = None
     for version in service.versions.select_related("document"):
         readable = version.document.status in READ
         rows.append((version, previous if readable else None))

@@ -6,7 +6,7 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 
 from claudette.accounts.access import MemberRequest, requires, scoped, search_words
 from claudette.accounts.models import Role
@@ -38,6 +38,7 @@ def heat_map(request: MemberRequest) -> HttpResponseBase:
             return download_all(documents, str(format))
         except ExportError as error:
             messages.error(request, str(error))
+            return redirect("portfolio:heat_map")
     page = Paginator(documents.select_related("version__service"), 50).get_page(request.GET.get("page"))
     context = {
         "page": page,

@@ -97,21 +97,36 @@ def test_of_two_copies_the_one_that_went_is_reported():
     assert (change.kind, change.old.section) == ("removed", "Web")
 
 
-def test_an_item_that_moves_to_another_list_is_a_change():
-    def lists(*clauses):
-        report = make_report(clauses)
-        for clause in report.clauses:
-            if clause.text.endswith(":"):
-                lead_in = (clause.start, clause.end)
-            else:
-                clause.lead_in = lead_in
-        return report
+def lists(*clauses):
+    report = make_report(clauses)
+    for clause in report.clauses:
+        if clause.text.endswith(":"):
+            lead_in = (clause.start, clause.end)
+        else:
+            clause.lead_in = lead_in
+    return report
 
+
+def test_an_item_that_moves_to_another_list_is_a_change():
     old = lists("You may:", "print it", "copy it", "You may not:", "sell it")
-    new = lists("You may:", "print it", "You may not:", "sell it", "copy it")
-    assert [(change.kind, change.new.text) for change in compare(old, new).changes] == [
-        ("changed", "copy it")
-    ]
+    comparison = compare(old, lists("You may:", "print it", "You may not:", "sell it", "copy it"))
+    assert [(change.kind, change.new.text) for change in comparison.changes] == [("changed", "copy it")]
+    assert b"{+You may not:+}" in write("text", comparison)
+    new_list = lists("You may:", "print it", "Never:", "copy it", "You may not:", "sell it")
+    assert [change.new.text for change in compare(old, new_list).changes] == ["Never:", "copy it"]
+
+
+def test_an_edited_lead_in_answers_for_its_items_findings():
+    old = lists("We will not:", "close your account", "end the service")
+    new = lists("We will:", ("close your account", "TER-24", 3), ("end the service", "TER-24", 3))
+    [change] = compare(old, new).changes
+    assert (change.new.text, effects([change])) == ("We will:", [("new", "unilateral_termination")])
+
+
+@pytest.mark.parametrize(("score", "expected"), [(0.52, b"Borderline in both"), (0.9, b"New: ")])
+def test_a_score_that_barely_crosses_the_threshold_is_no_new_finding(score, expected):
+    old, new = make_report([(CLOSE, "TER-2", 2, 0.48)]), make_report([(CLOSE_FREELY, "TER-2", 2, score)])
+    assert expected in write("text", compare(old, new))
 
 
 def test_findings_that_are_new_worse_or_gone_come_first_in_that_order():
@@ -134,6 +149,16 @@ def test_another_models_opinion_is_no_change():
     assert (len(reworded.changes), effects(reworded.changes)) == (1, [])
     assert b"Different models" in write("text", reworded)
     assert b"No finding is new" not in write("text", reworded)
+
+
+@pytest.mark.parametrize(
+    ("decision", "reworded"), [("rejected", (CLOSE_FREELY, "TER-2", 2)), ("added", CLOSE_FREELY)]
+)
+def test_a_verdict_on_only_the_old_wording_makes_nothing_new_or_gone(decision, reworded):
+    old = make_report([(CLOSE, "TER-2", 2)])
+    old.clauses[0].findings[0].verdict = Verdict(decision, "Ola", "2030-01-01")
+    [change] = compare(old, make_report([reworded])).changes
+    assert change.effects == []
 
 
 def test_a_rejected_finding_is_not_new():

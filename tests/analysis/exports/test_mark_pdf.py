@@ -3,6 +3,7 @@ import io
 import pypdfium2
 import pytest
 from pypdf import PdfReader
+from reportlab.lib.pdfencrypt import StandardEncryption
 from reportlab.pdfgen.canvas import Canvas
 
 from claudette.analysis.exports import ExportError, export
@@ -18,7 +19,7 @@ PAGES = [
 
 def original():
     file = io.BytesIO()
-    canvas = Canvas(file)
+    canvas = Canvas(file, encrypt=StandardEncryption("", "owner"))  # opens without a password, as many do
     for lines in PAGES:
         for number, line in enumerate(lines):
             canvas.drawString(72, 700 - 30 * number, line)
