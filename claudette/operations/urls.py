@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from claudette.operations import views
 
 app_name = "operations"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("status/", views.status, name="status"), path("metrics", views.metrics, name="metrics")]

@@ -1,0 +1,100 @@
+from dataclasses import asdict
+
+from django.db import transaction
+from django.http import Http404
+from ninja import Router
+from pydantic import Field
+
+from claudette.accounts.models import Workspace
+from claudette.api.keys import MANAGE, KeyRequest
+from claudette.api.paging import Listing
+from claudette.api.schemas import Input, Level, Name, Output, Prose
+from claudette.knowledge import catalogue, editing
+from claudette.knowledge.changes import Change
+from rationales import Rationale
+
+router = Router(tags=["Rationales and models"])
+
+
+class NewRationale(Input):
+    category: str = Field(pattern=r"^[a-z][a-z0-9_]{0,59}$", description="A built-in one, or a new one.")
+    level: Level
+    text: str = Field(min_length=1, description="Why such a clause is unfair.")
+    examples: list[str] = Field([], description="Clauses that it should match. A few help a great deal.")
+    author: Name | None = None
+    legal_basis: list[Prose] = []
+
+
+class StoredRationale(Output):
+    id: str
+    category: str
+    level: int
+    text: str
+    examples: list[str]
+    author: str
+    legal_basis: list[str]
+    built_in: bool
+    retired: bool
+    revision: int = Field(description="0 for a built-in one as shipped.")
+
+
+class Citation(Output):
+    label: str
+    url: str
+
+
+class StoredCategory(Output):
+    id: str
+    name: str
+    description: str
+    legal_basis: list[Citation]
+
+
+@router.get("/categories", response=Listing[StoredCategory])
+def list_categories(request: KeyRequest) -> object:
+    """All on one page."""
+    return {"items": list(catalogue.categories(catalogue.entries(request.workspace)).values())}
+
+
+@router.get("/rationales", response=Listing[StoredRationale])
+def list_rationales(request: KeyRequest, category: str = "", retired: bool = False) -> object:
+    """Those in force, or else those retired. All on one page."""
+    entries = [each for each in catalogue.entries(request.workspace).values() if each.retired == retired]
+    return {"items": [_described(each) for each in entries if category in ("", each.rationale.category)]}
+
+
+@router.post("/rationales", auth=MANAGE, response={201: StoredRationale})
+def create_rationale(request: KeyRequest, body: NewRationale) -> StoredRationale:
+    """Adds it to the memory under a new id, for documents sent from now on."""
+    with transaction.atomic():
+        Workspace.objects.select_for_update(no_key=True).get(pk=request.workspace.pk)  # or two get one id
+        return put_rationale(request, catalogue.free_id(request.workspace, body.category), body)
+
+
+@router.get("/rationales/{id}", response=StoredRationale)
+def get_rationale(request: KeyRequest, id: str) -> StoredRationale:
+    if entry := catalogue.entries(request.workspace).get(id):
+        return _described(entry)
+    raise Http404
+
+
+@router.put("/rationales/{id}", auth=MANAGE, response=StoredRationale)
+def put_rationale(request: KeyRequest, id: str, body: NewRationale) -> StoredRationale:
+    """Adds, rewords or brings back the one with this id."""
+    lists = (tuple(body.examples), body.author or "", tuple(body.legal_basis))
+    rationale = Rationale(id, body.category, body.level, body.text, *lists)
+    editing.save(request.workspace, Change(put=[rationale]), str(request.auth))
+    return get_rationale(request, id)
+
+
+@router.post("/rationales/{id}/retire", auth=MANAGE, response=StoredRationale)
+def retire_rationale(request: KeyRequest, id: str) -> StoredRationale:
+    """Takes it out of the memory. Stored reports keep it."""
+    editing.save(request.workspace, Change(retire=[get_rationale(request, id).id]), str(request.auth))
+    return get_rationale(request, id)
+
+
+def _described(entry: catalogue.Entry) -> StoredRationale:
+    return StoredRationale(
+        **asdict(entry.rationale), built_in=entry.built_in, retired=entry.retired, revision=entry.number
+    )

@@ -1,0 +1,23 @@
+from django.db.models import Exists, OuterRef
+from django.utils import timezone
+
+from claudette.api import idempotency, webhooks
+from claudette.api.batches import close_if_finished
+from claudette.api.models import Batch, Delivery, Item, Reply
+from claudette.celery import periodic
+
+
+@periodic(seconds=15)
+def close_finished_batches() -> None:
+    """For those whose last document was deleted, or whose worker died just after storing it."""
+    for batch in Batch.objects.filter(finished_at=None):
+        close_if_finished(batch)
+
+
+@periodic(seconds=3600)
+def delete_old_records() -> None:
+    now = timezone.now()
+    Reply.objects.filter(created_at__lt=now - idempotency.KEPT).delete()
+    Delivery.objects.filter(finished_at__lt=now - webhooks.KEPT).delete()
+    documents = Item.objects.filter(batch=OuterRef("pk"), analysis__isnull=False)
+    Batch.objects.filter(~Exists(documents), finished_at__lt=now - idempotency.KEPT).delete()

@@ -1,0 +1,135 @@
+"""The site's pages for batches, whether a person or a program sent them."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from claudette.accounts.access import MemberRequest, check_role, requires, scoped
+from claudette.accounts.models import Role
+from claudette.api import batches, limits
+from claudette.api.entries import Entry, from_files
+from claudette.api.intake import checked
+from claudette.api.models import Batch
+from claudette.api.problems import ProblemError
+from claudette.documents.models import Analysis
+from claudette.documents.progress import worker_problem
+from claudette.reading import SUFFIXES
+from claudette.reading.limits import MEGABYTE
+
+BATCHES_A_PAGE = 15
+ITEMS_A_PAGE = 50
+STAGE_NAMES = {
+    "analyzed": "Analysed",
+    "partial": "Incomplete",
+    "failed": "Not read",
+    "running": "Running",
+    "queued": "Waiting",
+    "cancelled": "Cancelled",
+    "deleted": "Deleted",
+}
+
+
+@requires(Role.VIEWER)
+def index(request: MemberRequest) -> HttpResponse:
+    error = ""
+    if request.method == "POST":
+        check_role(request, Role.ANNOTATOR)
+        try:
+            return redirect(batches.create_batch(request.workspace, _entries(request), request.user))
+        except ProblemError as problem:
+            error = problem.detail
+    newest = scoped(request.workspace, Batch).order_by("-created_at", "-id")
+    page = Paginator(newest, BATCHES_A_PAGE).get_page(request.GET.get("page"))
+    rows = [_summary(batch) for batch in page]
+    context = {
+        "page": page,
+        "rows": rows,
+        "waiting": any(row["waiting"] for row in rows),
+        "error": error,
+        "suffixes": ",".join(sorted({".zip", *SUFFIXES})),
+        "most": limits.BATCH_DOCUMENTS,
+        "megabytes": limits.FILES_BYTES // MEGABYTE,
+    }
+    return render(request, "api/batches.html", context, status=400 if error else 200)
+
+
+@requires(Role.VIEWER)
+def detail(request: MemberRequest, pk: UUID) -> HttpResponse:
+    batch = _batch(request, pk)
+    context = _summary(batch)
+    items = batch.items.select_related("analysis__document").order_by("position")
+    if (show := request.GET.get("show")) in batches.STAGES:
+        items = items.filter(batches.STAGES[show])
+    page = Paginator(items, ITEMS_A_PAGE).get_page(request.GET.get("page"))
+    context |= {
+        "page": page,
+        "rows": [(item, _why_unread(item.analysis)) for item in page],
+        "show": show,
+        "problem": worker_problem() if context["waiting"] else "",
+    }
+    return render(request, "api/batch.html", context)
+
+
+@requires(Role.VIEWER)
+def results(request: MemberRequest, pk: UUID, format: str) -> StreamingHttpResponse:
+    if format not in ("jsonl", "csv"):
+        raise Http404
+    return batches.download_results(_batch(request, pk), format)  # type: ignore[arg-type]
+
+
+@requires(Role.ANNOTATOR)
+@require_POST
+def cancel(request: MemberRequest, pk: UUID) -> HttpResponse:
+    batch = _batch(request, pk)
+    batches.cancel_batch(batch, request.user)
+    return redirect(batch)
+
+
+@requires(Role.EXPERT)
+def delete(request: MemberRequest, pk: UUID) -> HttpResponse:
+    batch = _batch(request, pk)
+    if request.method != "POST":
+        documents = batches.documents_in(batch)
+        context = {"batch": batch, "count": documents.count(), "reviewed": documents.filter(reviewed=True)}
+        return render(request, "api/delete_batch.html", context)
+    batches.delete_batch(batch, request.user, spare_reviewed=True)
+    messages.success(request, "The batch is deleted.")
+    return redirect("api:batches")
+
+
+def _batch(request: MemberRequest, pk: UUID) -> Batch:
+    return get_object_or_404(scoped(request.workspace, Batch), pk=pk)
+
+
+def _entries(request: MemberRequest) -> list[Entry]:
+    if request.POST.get("workspace") != str(request.workspace.pk):
+        raise ProblemError(
+            409, "refused", "You changed workspace in another tab. Check that this is the right one."
+        )
+    addresses = request.POST.get("urls", "").replace("\0", "").split()
+    fetched = [Entry(address, None, url=address) for address in addresses]
+    if entries := checked([*from_files(list(request.FILES.getlist("files"))), *fetched]):
+        return entries
+    raise ProblemError(422, "invalid", "Choose files or a ZIP, or give web addresses.")
+
+
+def _summary(batch: Batch) -> dict[str, object]:
+    state = batches.state_of(batch)
+    waiting = state.counts.queued + state.counts.running
+    return {
+        "batch": batch,
+        "state": state,
+        "waiting": waiting,
+        "ended": state.total - waiting,
+        "first": batch.items.order_by("position").values_list("analysis__document__name", flat=True).first(),
+        "stages": [(stage, name, getattr(state.counts, stage)) for stage, name in STAGE_NAMES.items()],
+    }
+
+
+def _why_unread(analysis: Analysis | None) -> str:
+    failure = analysis.stored.report().error if analysis and analysis.outcome == "failed" else None
+    return failure.message if failure else ""

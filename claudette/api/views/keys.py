@@ -1,0 +1,67 @@
+"""The page on which owners manage keys and webhooks."""
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.db.models import F
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from claudette.accounts.access import MemberRequest, requires, scoped
+from claudette.accounts.links import site_url
+from claudette.accounts.models import Role
+from claudette.api import webhooks
+from claudette.api.forms import KeyForm, WebhookForm
+from claudette.api.keys import create_key, revoke_key
+from claudette.api.models import ApiKey, Webhook
+
+
+@requires(Role.OWNER)
+def keys(request: MemberRequest) -> HttpResponse:
+    form = KeyForm(request.POST if request.method == "POST" else None, label_suffix="")
+    if not form.is_valid():
+        return _page(request, key_form=form)
+    return _page(request, new_key=create_key(request.workspace, **form.cleaned_data, by=request.user))
+
+
+@requires(Role.OWNER)
+@require_POST
+def revoke(request: MemberRequest, pk: int) -> HttpResponse:
+    revoke_key(get_object_or_404(scoped(request.workspace, ApiKey), pk=pk), request.user)
+    messages.success(request, "The key is revoked.")
+    return redirect("api:keys")
+
+
+@requires(Role.OWNER)
+def add_webhook(request: MemberRequest) -> HttpResponse:
+    form = WebhookForm(request.POST if request.method == "POST" else None, label_suffix="")
+    if form.is_valid():
+        try:
+            webhook = webhooks.add_webhook(request.workspace, **form.cleaned_data, by=request.user)
+            return _page(request, new_webhook=webhook)
+        except ValidationError as error:
+            form.add_error("url", error)
+    return _page(request, webhook_form=form)
+
+
+@requires(Role.OWNER)
+@require_POST
+def change_webhook(request: MemberRequest, pk: int) -> HttpResponse:
+    webhook = get_object_or_404(scoped(request.workspace, Webhook), pk=pk)
+    if "remove" in request.POST:
+        webhooks.remove_webhook(webhook, request.user)
+    else:
+        webhooks.queue_delivery(webhook, webhooks.TEST_EVENT, {})
+    return redirect("api:keys")
+
+
+def _page(request: MemberRequest, **shown: object) -> HttpResponse:
+    hooks = scoped(request.workspace, Webhook).order_by("pk")
+    context = {
+        "keys": scoped(request.workspace, ApiKey).order_by(F("revoked_at").desc(nulls_first=True), "-pk"),
+        "webhooks": [(webhook, webhook.deliveries.order_by("pk").last()) for webhook in hooks],
+        "key_form": KeyForm(label_suffix=""),
+        "webhook_form": WebhookForm(label_suffix=""),
+        "analyze_url": site_url("/api/v1/analyze"),
+    }
+    return render(request, "api/keys.html", context | shown)

@@ -1,0 +1,37 @@
+import os
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import Error
+
+from claudette.operations.backups import write_backup
+
+
+class Command(BaseCommand):
+    help = "Writes everything on the site to one new file. The site may keep running."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        if file.exists():
+            raise CommandError(f"{file} exists already. Choose another name.", returncode=2)
+        try:
+            # Readable by its owner alone, and under its name only once it is whole.
+            with NamedTemporaryFile(dir=file.parent, suffix=".unfinished", delete=False) as draft:
+                try:
+                    manifest = write_backup(draft)
+                    draft.flush()
+                    os.fsync(draft.fileno())
+                    Path(draft.name).rename(file)
+                finally:
+                    Path(draft.name).unlink(missing_ok=True)
+        except OSError as error:
+            raise CommandError(f"{file} could not be written: {error.strerror}.") from error
+        except Error as error:
+            advice = "Check DATABASE_URL and CLAUDETTE_HOME, and that `claudette migrate` has run."
+            raise CommandError(f"The database could not be read. {advice} {error}") from error
+        self.stdout.write(f"Wrote {file}. Documents: {manifest.rows['documents.Document']:,}.")

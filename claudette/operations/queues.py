@@ -1,0 +1,46 @@
+"""The state of the queues, read from the database, so that any web process gives the same answer."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db.models import Count, Min, Q
+from django.utils import timezone
+
+from claudette.accounts.models import Workspace
+from claudette.leases.claims import job_models
+from claudette.leases.models import QUEUES, LeasedJob, State
+
+
+@dataclass(frozen=True, slots=True)
+class Load:
+    """One kind of job."""
+
+    queue: str
+    kind: str
+    waiting: int
+    deferred: int  # until a retry is due, or another job has ended
+    running: int
+    done: int
+    failed: int
+    longest_wait: timedelta
+
+
+def loads(workspace: Workspace | None, period: timedelta) -> list[Load]:
+    """Of one workspace, or of the whole site. `done` and `failed` count the last `period`."""
+    return [_load(kind, workspace, period) for queue in QUEUES for kind in job_models(queue)]
+
+
+def _load(kind: type[LeasedJob], workspace: Workspace | None, period: timedelta) -> Load:
+    now = timezone.now()
+    queued, recent = Q(state=State.QUEUED), Q(finished_at__gte=now - period)
+    due = queued & Q(due_at__lte=now)
+    tally = (kind.objects.filter(workspace=workspace) if workspace else kind.objects).aggregate(
+        waiting=Count("pk", filter=due),
+        deferred=Count("pk", filter=queued & ~due),
+        running=Count("pk", filter=Q(state=State.RUNNING)),
+        done=Count("pk", filter=recent & Q(state=State.DONE)),
+        failed=Count("pk", filter=recent & Q(state=State.FAILED)),
+        oldest=Min("due_at", filter=due),
+    )
+    longest_wait = now - (tally.pop("oldest") or now)
+    return Load(kind.queue, str(kind._meta.verbose_name), **tally, longest_wait=longest_wait)
