@@ -166,6 +166,11 @@ class Account:
             entry.number = number
         return ranked
 
+    @cached_property
+    def removed(self) -> list[Entry]:
+        """What the network flagged and a rule took away."""
+        return [Entry(self.report, c, finding) for c in self.report.clauses for finding in c.removed]
+
     @property
     def warning(self) -> str:
         """Why the findings are no full account, if they are not."""
@@ -179,10 +184,11 @@ class Account:
         clauses = counted(sum(not clause.heading for clause in self.report.clauses), "clause")
         scope = f"in {clauses}" if self.report.status == "analyzed" else f"in the {clauses} read"
         clearly, potentially = self.levels[3], self.levels[2]
+        removed = f" Rules removed {counted(len(self.removed), 'finding')}." if self.removed else ""
         if not clearly + potentially:
-            return f"No findings {scope}."
+            return f"No findings {scope}.{removed}"
         findings = counted(clearly + potentially, "finding")
-        return f"{findings} {scope}: {clearly:,} clearly unfair, {potentially:,} potentially unfair."
+        return f"{findings} {scope}: {clearly:,} clearly unfair, {potentially:,} potentially unfair.{removed}"
 
     @cached_property
     def review_status(self) -> str:

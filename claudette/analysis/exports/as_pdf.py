@@ -96,6 +96,12 @@ def _document(account: Account) -> Iterator[Flowable]:
     yield Paragraph(_text(DISCLAIMER), ParagraphStyle("", SMALL, spaceBefore=12))
     for group in account.groups:
         yield from _category(group)
+    if account.removed:
+        yield from (CondPageBreak(120), Paragraph("Removed by rules", CATEGORY))
+    for entry in account.removed:
+        yield Paragraph(f"<b>{_text(entry.category.name)}</b>", FINDING)
+        yield Paragraph(f"“{_text(entry.clause.text)}”", QUOTE)
+        yield from (Paragraph(_text(words), REASON, bulletText=label) for label, words in entry.notes)
 
 
 def _summary(account: Account) -> Table:

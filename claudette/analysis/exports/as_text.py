@@ -31,9 +31,8 @@ def _document(console: Console, account: Account) -> Iterator[str]:
         yield console.line(account.headline, BOLD)
         yield console.line(" · ".join(f"{label}: {value}" for label, value in account.facts), DIM)
     yield "\n"
-    if not account.groups:
-        return
-    yield from _summary(console, account)
+    if account.groups:
+        yield from _summary(console, account)
     for group in account.groups:
         yield console.line(group.category.name, BOLD)
         if laws := "; ".join(law.label for law in group.category.legal_basis):
@@ -41,6 +40,13 @@ def _document(console: Console, account: Account) -> Iterator[str]:
         yield console.line("─" * console.width, DIM)
         for entry in group.entries:
             yield from _finding(console, entry)
+    if account.removed:
+        yield console.line("Removed by rules", BOLD) + console.line("─" * console.width, DIM)
+    for entry in account.removed:
+        yield console.line(entry.category.name, margin="    ") + console.line(
+            entry.clause.text, margin="    │ "
+        )
+        yield "".join(console.labelled(*note) for note in entry.notes) + "\n"
 
 
 def _summary(console: Console, account: Account) -> Iterator[str]:

@@ -103,6 +103,17 @@ def test_a_rejected_finding_is_shown_as_rejected_and_not_counted(format):
     assert format == "csv" or "0 clearly unfair, 1 potentially unfair" in words
 
 
+@pytest.mark.parametrize("format", ["text", "html", "pdf"])
+def test_what_a_rule_removed_stays_visible(format):
+    report = make_report([(POLISH, "TER-24", 3)])
+    [clause] = report.clauses
+    clause.removed, clause.findings = clause.findings, []
+    clause.removed[0].rules = ["If a clause mentions konto then it is fair."]
+    words = words_in(format, report)
+    assert "No findings in 1 clause. Rules removed 1 finding." in words
+    assert all(part in words.partition("Removed by rules")[2] for part in (POLISH, "mentions konto"))
+
+
 @pytest.mark.parametrize("text", ["=1+1", "+1+1", "-1+1", "@SUM(A1)", "\t=1+1", "{=1+1}"])
 def test_a_formula_stays_text_in_spreadsheets(text):
     report = make_report([(text, "TER-24", 3)], name=text)
