@@ -13,10 +13,18 @@ class Cache(Protocol):
     def put_many(self, entries: dict[bytes, bytes]) -> None: ...
 
 
+class MemoryCache(dict[bytes, bytes]):
+    def get_many(self, keys: list[bytes]) -> dict[bytes, bytes]:
+        return {key: self[key] for key in keys if key in self}
+
+    def put_many(self, entries: dict[bytes, bytes]) -> None:
+        self.update(entries)
+
+
 def cached(
     cache: Cache | None, scope: str, items: Sequence[Item], compute: Callable[[list[Item]], list[bytes]]
 ) -> list[bytes]:
-    """`compute(items)`, doing only the work that is new. `scope` names whatever else the answer depends on."""
+    """`compute(items)`, doing only the work that is new. `scope` names all else that it depends on."""
     if cache is None:
         return compute(list(items))
     keys = [hashlib.blake2b(ascii((scope, item)).encode(), digest_size=16).digest() for item in items]

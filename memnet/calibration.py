@@ -26,4 +26,6 @@ class Calibration:
 
     def scores(self, best_matches: np.ndarray, word_margins: np.ndarray) -> np.ndarray:
         """Both arguments and the result are (clauses, categories)."""
-        return sigmoid(self.match_weight * logit(best_matches) + self.word_weight * word_margins + self.offsets)
+        return sigmoid(
+            self.match_weight * logit(best_matches) + self.word_weight * word_margins + self.offsets
+        )

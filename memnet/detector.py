@@ -29,7 +29,9 @@ class Detection(NamedTuple):
 
 
 class Detector:
-    def __init__(self, runtime: Runtime, memory: Memory, high_recall: bool = False, gated: bool = True) -> None:
+    def __init__(
+        self, runtime: Runtime, memory: Memory, high_recall: bool = False, gated: bool = True
+    ) -> None:
         settings = runtime.model.settings
         self.runtime = runtime
         self._memory = memory
@@ -51,15 +53,21 @@ class Detector:
         if not trained and not taught:
             return []
         rationales = self._memory.rationales
-        flagged = {rationales[m.rationale].category for m in (*trained, *taught) if m.score >= self._threshold}
+        flagged = {
+            rationales[m.rationale].category for m in (*trained, *taught) if m.score >= self._threshold
+        }
         # A taught rationale joins a finding only if it would have raised one alone.
-        taught = [m for m in taught if m.score >= self._threshold or rationales[m.rationale].category not in flagged]
+        taught = [
+            m for m in taught if m.score >= self._threshold or rationales[m.rationale].category not in flagged
+        ]
         groups: dict[str, dict[str, Match]] = defaultdict(dict)
         for match in sorted((*trained, *taught), key=lambda match: -match.score):
             groups[rationales[match.rationale].category].setdefault(match.rationale, match)
         detections = []
         for category, group in groups.items():
             matches = list(group.values())
-            level = max(rationales[m.rationale].level for m in matches if m.score >= LEVEL_SHARE * matches[0].score)
+            level = max(
+                rationales[m.rationale].level for m in matches if m.score >= LEVEL_SHARE * matches[0].score
+            )
             detections.append(Detection(category, level, matches, category in flagged))
         return detections

@@ -6,6 +6,9 @@ from pathlib import Path
 
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_FILES = ("config.json", "tokenizer.json", "model.safetensors")
+
+_downloads: dict[str, tuple[int, int]] = {}
 
 
 class ModelError(Exception):
@@ -23,13 +26,30 @@ def encoder_folder(name: str) -> Path:
             raise ModelError(f"CLAUDETTE_ENCODERS is set, but {folder} does not hold a copy of {name}.")
         return folder
 
+    return _download(name)
+
+
+def downloading() -> tuple[int, int] | None:
+    """Bytes done and in all, while this process downloads an encoder. Any thread may ask."""
+    return next(iter(_downloads.copy().values()), None)
+
+
+def _download(name: str) -> Path:
     from huggingface_hub import hf_hub_download
+    from tqdm import tqdm
+
+    class Bar(tqdm):
+        def update(self, n: float | None = 1) -> bool | None:
+            _downloads[name] = int(self.n + (n or 0)), int(self.total or 0)
+            return super().update(n)
 
     try:
-        paths = [hf_hub_download(name, file) for file in ("config.json", "tokenizer.json", "model.safetensors")]
+        paths = [hf_hub_download(name, file, tqdm_class=Bar) for file in _FILES]
     except OSError as error:
         raise ModelError(
             f"The encoder {name} could not be downloaded ({error}). "
             "Connect to the network, or set CLAUDETTE_ENCODERS to a folder that holds it."
         ) from error
+    finally:
+        _downloads.pop(name, None)
     return Path(paths[0]).parent

@@ -31,9 +31,15 @@ def ordinary_words(documents: Collection[str], companies: Iterable[str]) -> froz
 def provider_name(text: str, ordinary: frozenset[str]) -> str | None:
     """The unusual word that a contract most often uses as a provider's name, whatever its letter case."""
     text = " ".join(text.lower().split())
-    before_cues = (_LAST_WORD.search(text, max(0, cue.start() - 30), cue.start()) for cue in _PROVIDER_CUE.finditer(text))
+    before_cues = (
+        _LAST_WORD.search(text, max(0, cue.start() - 30), cue.start()) for cue in _PROVIDER_CUE.finditer(text)
+    )
     cues = Counter(word[0] for word in before_cues if word and len(word[0]) > 2 and word[0] not in ordinary)
-    return max((word for word, count in cues.most_common(5) if count > 1), key=lambda word: cues[word] * text.count(word), default=None)
+    return max(
+        (word for word, count in cues.most_common(5) if count > 1),
+        key=lambda word: cues[word] * text.count(word),
+        default=None,
+    )
 
 
 def mask(text: str, name: str | None) -> str:

@@ -13,7 +13,9 @@ class Memory:
         built_in = {rationale.id: rationale for rationale in builtin_rationales()}
         for rationale in added:
             if (original := built_in.get(rationale.id)) and original.category != rationale.category:
-                raise PackError(f"{rationale.id} is a built-in rationale of {original.category}. Use another id.")
+                raise PackError(
+                    f"{rationale.id} is a built-in rationale of {original.category}. Use another id."
+                )
         everything = built_in | {rationale.id: rationale for rationale in added}
         if unknown := sorted(set(without) - everything.keys()):
             raise PackError(f"There is no rationale {', '.join(unknown)} to take out of the memory.")

@@ -10,6 +10,7 @@ from memnet.masking import mask
 Span = tuple[int, int]
 
 _WORD = re.compile(r"\w+(?:['’]\w+)*")
+_BRIDGE = re.compile(r"[ /-]|,? (?:\w{1,4} ){0,2}")  # "suspend or terminate" reads better as one phrase
 EVIDENCE_SHARE = 0.6  # of the weight on words
 MAX_EVIDENCE_WORDS = 8
 
@@ -57,7 +58,7 @@ class WordWeights:
         enough = np.searchsorted(by_word[strongest].cumsum(), EVIDENCE_SHARE * by_word.sum()) + 1
         spans: list[Span] = []
         for start, end in sorted(self._words[word] for word in strongest[:enough]):
-            if spans and self._text[spans[-1][1] : start].isspace():
+            if spans and _BRIDGE.fullmatch(self._text, spans[-1][1], start):
                 start = spans.pop()[0]
             spans.append((start, end))
         return spans

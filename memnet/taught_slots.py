@@ -87,7 +87,9 @@ class TaughtSlots:
         offsets = self._runtime.offsets(passage.whole)
         windows = self._runtime.windows([passage.whole])[1]
         needed = np.unique(scores[:, slots].argmax(0)).tolist()
-        outputs = dict(zip(needed, self._runtime.sentence_engine.run([windows[w] for w in needed]), strict=True))
+        outputs = dict(
+            zip(needed, self._runtime.sentence_engine.run([windows[w] for w in needed]), strict=True)
+        )
         found = []
         for slot in slots:
             window = int(scores[:, slot].argmax())

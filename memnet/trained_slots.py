@@ -17,11 +17,24 @@ MAX_PER_CATEGORY = 6
 _decode = msgspec.msgpack.Decoder(list[Match]).decode
 
 
-def slot_scores(matches: np.ndarray, margins: np.ndarray, slots: Slots, calibration: Calibration) -> np.ndarray:
+def slot_scores(
+    matches: np.ndarray, margins: np.ndarray, slots: Slots, calibration: Calibration
+) -> np.ndarray:
     """Calibrates each category's best match, and scales its other slots in proportion."""
     best = slots.best(matches)
     scores = calibration.scores(best, margins[:, : len(slots.categories)])
     return matches * (scores / np.maximum(best, 1e-30))[:, slots.category]
+
+
+def _token_weights(attention: np.ndarray, word_parts: np.ndarray, idf: np.ndarray) -> np.ndarray:
+    """Both things that made the score: where the key looked, and what the word model counted.
+
+    After six layers even "or" and "the" carry a clause's meaning and draw attention, but they tell a reader
+    nothing, so common tokens are discounted.
+    """
+    content = (idf - 1).clip(0.1, 3) ** 2
+    looked, counted = attention[: len(idf)] * content, word_parts.clip(min=0) * content
+    return looked / (looked.sum() + 1e-9) + 0.8 * counted / (counted.sum() + 1e-9)
 
 
 class TrainedSlots:
@@ -51,21 +64,30 @@ class TrainedSlots:
             answers, start = [], 0
             for passage in unseen:
                 own = slice(start, start + len(rows_of[passage]))
-                answers.append(msgspec.msgpack.encode(self._explain(passage, scores[own], outputs[own])))
+                found = self._explain(passage, [windows[row] for row in rows[own]], scores[own], outputs[own])
+                answers.append(msgspec.msgpack.encode(found))
                 start = own.stop
             return answers
 
-        scope = f"{runtime.model.id} {runtime.memory_engine.name} {self._floor} {self._present.tobytes().hex()}"
+        scope = (
+            f"{runtime.model.id} {runtime.memory_engine.name} {self._floor} {self._present.tobytes().hex()}"
+        )
         answers = dict(zip(rows_of, cached(cache, scope, list(rows_of), read), strict=True))
         return [_decode(answers[passage]) if passage in answers else [] for passage in passages]
 
-    def _explain(self, passage: Passage, scores: np.ndarray, outputs: list[Sequence[np.ndarray]]) -> list[Match]:
+    def _explain(
+        self,
+        passage: Passage,
+        windows: list[list[int]],
+        scores: np.ndarray,
+        outputs: list[Sequence[np.ndarray]],
+    ) -> list[Match]:
         """`scores` is (windows, slots). A slot counts in the window where it matches best."""
         slots, best = self._runtime.slots, scores.max(0)
         if best.max() < self._floor:
             return []
         offsets = self._runtime.offsets(passage.masked)
-        words: dict[int, WordWeights] = {}
+        words: dict[int, tuple[WordWeights, np.ndarray, np.ndarray]] = {}
         found = []
         for category in np.unique(slots.category[best >= self._floor]):
             own = best * slots.membership[category]
@@ -73,7 +95,9 @@ class TrainedSlots:
             for slot in ranked[own[ranked] >= MIN_SHARE * own.max()]:
                 window = int(scores[:, slot].argmax())
                 if window not in words:
-                    words[window] = WordWeights(passage, offsets[window])
-                evidence = words[window].evidence(outputs[window][1][slot])
+                    by_token = self._runtime.model.words.by_token(windows[window])
+                    words[window] = WordWeights(passage, offsets[window]), *by_token
+                spans, idf, parts = words[window]
+                evidence = spans.evidence(_token_weights(outputs[window][1][slot], parts[category], idf))
                 found.append(Match(slots.ids[slot], round(float(best[slot]), 4), evidence))
         return found

@@ -4,7 +4,7 @@ It costs a thousandth of the encoder. It picks out the clauses worth reading, le
 network's, finds hard examples for training, and is the baseline.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -14,17 +14,23 @@ BUCKETS = 1 << 17
 _ORDERS = 3
 
 
-def ngram_counts(sequences: Sequence[Sequence[int]]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Sparse counts as (row, bucket, count), sorted by row."""
-    tokens = np.fromiter(chain.from_iterable(sequences), np.uint64)
-    rows = np.repeat(np.arange(len(sequences)), [len(sequence) for sequence in sequences])
-    hashes, cells = np.zeros_like(tokens), []
+def _ngram_buckets(tokens: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
+    """For each n: n - 1, and the bucket of the n-gram that starts at each position."""
+    hashes = np.zeros_like(tokens)
     for reach in range(_ORDERS):
         count = max(0, len(tokens) - reach)
         hashes = (hashes[:count] + tokens[reach:] + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
         hashes ^= hashes >> np.uint64(29)
-        within_row = rows[:count] == rows[reach:]
-        cells.append((rows[:count] * BUCKETS + (hashes % np.uint64(BUCKETS)).astype(np.int64))[within_row])
+        yield reach, (hashes % np.uint64(BUCKETS)).astype(np.int64)
+
+
+def ngram_counts(sequences: Sequence[Sequence[int]]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Sparse counts as (row, bucket, count), sorted by row."""
+    rows = np.repeat(np.arange(len(sequences)), [len(sequence) for sequence in sequences])
+    cells = []
+    for reach, buckets in _ngram_buckets(np.fromiter(chain.from_iterable(sequences), np.uint64)):
+        first = rows[: len(buckets)]
+        cells.append((first * BUCKETS + buckets)[first == rows[reach:]])
     distinct, counts = np.unique(np.concatenate(cells), return_counts=True)
     return distinct // BUCKETS, distinct % BUCKETS, counts
 
@@ -47,3 +53,13 @@ class WordModel:
         rows, buckets, values = tf_idf(sequences, self.idf)
         sums = [np.bincount(rows, values * column[buckets], len(sequences)) for column in self.weights]
         return np.stack(sums, axis=1) + self.bias
+
+    def by_token(self, sequence: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
+        """Each token's idf, and (columns, tokens) its part in each margin, up to a common factor."""
+        orders = dict(_ngram_buckets(np.array(sequence, np.uint64)))
+        parts = np.zeros((len(self.weights), len(sequence)), np.float32)
+        for reach, buckets in orders.items():
+            share = self.weights[:, buckets].astype(np.float32) * self.idf[buckets] / (reach + 1)
+            for offset in range(reach + 1):
+                parts[:, offset : offset + len(buckets)] += share
+        return self.idf[orders[0]].astype(np.float32), parts

@@ -62,10 +62,14 @@ class Analyzer:
 
     def analyze_many(self, sources: Iterable[Input]) -> Iterator[Report]:
         """One report for each source, in order."""
-        groups = ReadAhead(sources)
+        ahead = ReadAhead(sources)
         self.warm_up()
-        for group in groups:
-            yield from self._finish([read if isinstance(read, Report) else _unjudged(*read) for read in group])
+        # A GPU wants large batches; on a CPU they would only keep the first report waiting.
+        on_gpu = self._runtime("en").memory_engine.name == "torch-cuda"
+        for group in ahead.groups(10_000 if on_gpu else 600):
+            yield from self._finish(
+                [read if isinstance(read, Report) else _unjudged(*read) for read in group]
+            )
 
     def analyze_reading(self, name: str, reading: Reading) -> Report:
         return self._finish([_unjudged(name, reading)])[0]
@@ -128,7 +132,9 @@ class Analyzer:
         for language in sorted({clause.language for clause in report.clauses}):
             runtime = self._detector(language).runtime
             runtime.memory_engine  # noqa: B018 (if it cannot load, only this language's documents fail)
-            clauses = [clause for clause in report.clauses if clause.language == language and not clause.heading]
+            clauses = [
+                clause for clause in report.clauses if clause.language == language and not clause.heading
+            ]
             passages = passages_of(report, clauses, provider_name(report.text, runtime.ordinary_words))
             work[language] = list(zip(clauses, passages, strict=True))
         return work
@@ -145,7 +151,9 @@ class Analyzer:
         for match in detection.matches:
             rationale = self.memory.rationales[match.rationale]
             evidence = [(offset + start, offset + end) for start, end in match.evidence]
-            matches.append(RationaleMatch(rationale.id, rationale.text, match.score, evidence, [*rationale.legal_basis]))
+            matches.append(
+                RationaleMatch(rationale.id, rationale.text, match.score, evidence, [*rationale.legal_basis])
+            )
         return Finding(detection.category, detection.level, detection.score, matches)
 
 
@@ -156,4 +164,13 @@ def _unjudged(name: str, reading: Reading) -> Report:
         for s in reading.segments
     ]
     status = "partial" if reading.notices else "analyzed"
-    return Report(name, status, None, reading.notices, reading.language, text=text, clauses=clauses, blocks=reading.blocks)
+    return Report(
+        name,
+        status,
+        None,
+        reading.notices,
+        reading.language,
+        text=text,
+        clauses=clauses,
+        blocks=reading.blocks,
+    )

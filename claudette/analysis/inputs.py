@@ -17,7 +17,6 @@ Input = Source | os.PathLike[str] | str  # a string is a web address or a path
 Read = tuple[str, Reading] | Report  # a name and its reading, or the report of a failure
 
 AHEAD = 16  # documents
-GROUP_CLAUSES = 2_000
 
 
 @cache
@@ -57,7 +56,7 @@ def _read(item: Input) -> Read:
 
 
 class ReadAhead:
-    """Starts reading at once. Iterating gives, in order, groups of whatever has been read so far."""
+    """Starts reading at once, and keeps a few documents ahead."""
 
     def __init__(self, items: Iterable[Input]) -> None:
         self._items = iter(items)
@@ -65,11 +64,12 @@ class ReadAhead:
         self._waiting: deque[Future[Read]] = deque()
         self._top_up()
 
-    def __iter__(self) -> Iterator[list[Read]]:
+    def groups(self, most_clauses: int) -> Iterator[list[Read]]:
+        """In order, whatever has been read so far. A group closes once it has `most_clauses`."""
         try:
             while self._waiting:
                 group, clauses = [], 0
-                while self._waiting and (not group or self._waiting[0].done()) and clauses < GROUP_CLAUSES:
+                while self._waiting and (not group or self._waiting[0].done()) and clauses < most_clauses:
                     group.append(read := self._waiting.popleft().result())
                     clauses += 0 if isinstance(read, Report) else len(read[1].segments)
                 self._top_up()

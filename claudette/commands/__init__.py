@@ -21,6 +21,8 @@ SITE = {
     "serve": "Run the site and a worker.",
     "login-link": "Print a one-time sign-in link for the owner.",
     "apikey": "Create API keys.",
+    "backup": "Save everything stored to a file.",
+    "restore": "Load a backup into an empty database.",
     "help": "List the other commands for running a site.",
 }
 

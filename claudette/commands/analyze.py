@@ -9,8 +9,8 @@ import click
 from claudette.analysis import Analyzer, Report, Source
 from claudette.analysis.exports import FORMATS, ExportError, export, printable, terminal
 from claudette.analysis.inputs import Input, load
-from claudette.commands.analyzer_options import CallError, with_analyzer
-from claudette.commands.common import files_in
+from claudette.commands.analyzer_options import with_analyzer
+from claudette.commands.common import CallError, files_in
 from claudette.reading import ReadError
 from claudette.reading.limits import MAX_BYTES
 
@@ -19,12 +19,20 @@ LEVELS = {"potentially": 2, "clearly": 3}
 
 @click.command()
 @click.argument("paths", nargs=-1, required=True)
-@click.option("--format", "format_name", type=click.Choice(list(FORMATS)), help="[default: by --output, or text]")
-@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write here, not to stdout.")
+@click.option(
+    "--format", "format_name", type=click.Choice(list(FORMATS)), help="[default: by --output, or text]"
+)
+@click.option(
+    "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write here, not to stdout."
+)
 @click.option("--fail-on", type=click.Choice(list(LEVELS)), help="Exit 1 if a finding reaches this level.")
 @with_analyzer
 def command(
-    paths: Sequence[str], format_name: str | None, output: Path | None, fail_on: str | None, analyzer: Analyzer
+    paths: Sequence[str],
+    format_name: str | None,
+    output: Path | None,
+    fail_on: str | None,
+    analyzer: Analyzer,
 ) -> None:
     """Find clauses that may be unfair in files, folders, web addresses or standard input (-).
 
@@ -34,7 +42,13 @@ def command(
     format_name = format_name or _format_for(output)
     if FORMATS[format_name].binary and not output and sys.stdout.isatty():
         raise CallError(f"A {format_name} report cannot be shown in a terminal. Name a file with --output.")
-    if output and output.exists() and any(isinstance(i, str) and Path(i).resolve() == output.resolve() for i in inputs):
+    if output and not output.parent.is_dir():
+        raise CallError(f"There is no folder {output.parent} to write the report in.")
+    if (
+        output
+        and output.exists()
+        and any(isinstance(i, str) and Path(i).resolve() == output.resolve() for i in inputs)
+    ):
         raise CallError(f"{output} is one of the contracts. Choose another name for the report.")
 
     exit_codes = {0}

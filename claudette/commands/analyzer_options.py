@@ -9,6 +9,7 @@ import click
 
 from claudette.analysis import Analyzer
 from claudette.commands.clause_cache import ClauseCache
+from claudette.commands.common import CallError
 from claudette.home import home
 from memnet.encoders import ModelError
 from rationales import PackError, Rationale, parse_pack
@@ -17,18 +18,22 @@ from rationales.packs import MAX_PACK_BYTES
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
-class CallError(click.ClickException):
-    exit_code = 2
-
-
 def with_analyzer(command: Callable[..., None]) -> Callable[..., None]:
     """Adds the options to a command, which receives them as its `analyzer`."""
 
-    @click.option("--rationales", "packs", type=_FILE, multiple=True, help="Add a pack's rationales to the memory.")
-    @click.option("--without", metavar="ID,ID", multiple=True, help="Take these rationales out of the memory.")
+    @click.option(
+        "--rationales", "packs", type=_FILE, multiple=True, help="Add a pack's rationales to the memory."
+    )
+    @click.option(
+        "--without", metavar="ID,ID", multiple=True, help="Take these rationales out of the memory."
+    )
     @click.option("--rules", type=_FILE, help="Apply the rules in this file.")
-    @click.option("--high-recall", is_flag=True, help="Miss fewer unfair clauses, and flag many more fair ones.")
-    @click.option("--model", "models", type=_FILE, multiple=True, help="Use this model file for its languages.")
+    @click.option(
+        "--high-recall", is_flag=True, help="Miss fewer unfair clauses, and flag many more fair ones."
+    )
+    @click.option(
+        "--model", "models", type=_FILE, multiple=True, help="Use this model file for its languages."
+    )
     @click.option("--no-cache", is_flag=True, help="Score every clause afresh.")
     @wraps(command)
     def run(

@@ -13,8 +13,12 @@ from claudette.home import corpora_folder
 Progress = Callable[[float], None]
 
 
+class CallError(click.ClickException):
+    exit_code = 2
+
+
 def files_in(folder: Path) -> list[Path]:
-    """Every contract under a folder, by name. Hidden files and browsers' `_files` folders are not contracts."""
+    """Every contract under a folder, by name. Skips hidden files and browsers' `_files` folders."""
     found: list[Path] = []
     # A folder that cannot be listed stays in, to be reported as unreadable.
     for parent, folders, names in os.walk(folder, onerror=lambda error: found.append(Path(error.filename))):
@@ -24,7 +28,7 @@ def files_in(folder: Path) -> list[Path]:
             for name in folders
             if not name.startswith(".") and not (name.endswith("_files") and name[:-6] in stems)
         ]
-        found += [Path(parent, name) for name in names if not name.startswith((".", "~$"))]
+        found.extend(Path(parent, name) for name in names if not name.startswith((".", "~$")))
     return sorted(found)
 
 

@@ -25,7 +25,9 @@ from memnet.model_file import ModelFile, shipped_model
 @click.option("--epochs", type=click.IntRange(1))
 @click.option("--seed", type=click.IntRange(0))
 @corpora_option
-def command(name: str, output: Path | None, unlabelled: Path | None, corpora: Path, **choices: object) -> None:
+def command(
+    name: str, output: Path | None, unlabelled: Path | None, corpora: Path, **choices: object
+) -> None:
     """Train the English model (en) or the German, Italian and Polish one (multi).
 
     An interrupted run goes on from its last finished epoch.

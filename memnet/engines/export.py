@@ -24,7 +24,9 @@ def export(graph: nn.Module, target: Path) -> None:
         exported,
         target,
         # The memory reader stays in floating point: it is small, and its attention is the explanation.
-        nodes_to_exclude=[node.name for node in exported.graph.node if "/topics/" in node.name or "/grounds/" in node.name],
+        nodes_to_exclude=[
+            node.name for node in exported.graph.node if "/topics/" in node.name or "/grounds/" in node.name
+        ],
         weight_type=QuantType.QInt8,
         per_channel=True,
         reduce_range=True,  # 7-bit weights, because AVX2 saturates on 8
@@ -33,4 +35,7 @@ def export(graph: nn.Module, target: Path) -> None:
 
 if __name__ == "__main__":
     _, source, name, result = sys.argv
-    export(build_graph(ModelFile.load(Path(source)), cast(Graph, name), attn_implementation="eager"), Path(result))
+    export(
+        build_graph(ModelFile.load(Path(source)), cast(Graph, name), attn_implementation="eager"),
+        Path(result),
+    )

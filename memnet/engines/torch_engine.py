@@ -9,8 +9,7 @@ from torch import nn
 from memnet.batching import by_length
 from memnet.network import best_device, pad
 
-GPU_BATCH_TOKENS = 65_536
-CPU_BATCH_TOKENS = 1_024
+BATCH_TOKENS = {"cuda": 65_536, "cpu": 1_024}
 
 
 class TorchEngine:
@@ -18,7 +17,7 @@ class TorchEngine:
         self.device = best_device()
         on_gpu = self.device.type == "cuda"
         self.graph = graph.to(self.device, torch.float16 if on_gpu else torch.float32)
-        self.budget = GPU_BATCH_TOKENS if on_gpu else CPU_BATCH_TOKENS
+        self.budget = BATCH_TOKENS[self.device.type]
         self.name = f"torch-{self.device.type}"
 
     @torch.inference_mode()

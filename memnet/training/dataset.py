@@ -83,7 +83,9 @@ def merge_repeats(examples: Sequence[Example]) -> list[Example]:
 
 
 def encode(examples: Sequence[Example], tokenizer: Tokenizer, slots: Slots) -> Dataset:
-    tokens = [windows(encoding.ids)[0] for encoding in tokenizer.encode_batch_fast([e.text for e in examples])]
+    tokens = [
+        windows(encoding.ids)[0] for encoding in tokenizer.encode_batch_fast([e.text for e in examples])
+    ]
     labels = np.zeros((len(examples), len(slots.categories)), np.float32)
     clearly = np.full_like(labels, UNKNOWN)
     links = np.full((len(examples), len(slots.ids)), UNKNOWN, np.float32)

@@ -56,8 +56,12 @@ def pseudo_examples(pool: Dataset, opinions: np.ndarray, slots: Slots, seed: int
     doubtful = order[(strongest > 0.02) & (strongest < 0.5)][:PSEUDO_DOUBTFUL]
     examples = []
     for row in sorted({*unfair, *doubtful}):
-        labels = {c: float(score) for c, score in zip(slots.categories, scores[row], strict=True) if score > 0.02}
-        links = {s: t for c in labels if labels[c] >= 0.5 for s, t in links_from(opinions[row], slots, c).items()}
+        labels = {
+            c: float(score) for c, score in zip(slots.categories, scores[row], strict=True) if score > 0.02
+        }
+        links = {
+            s: t for c in labels if labels[c] >= 0.5 for s, t in links_from(opinions[row], slots, c).items()
+        }
         examples.append(replace(pool.examples[row], labels=labels, links=links))
     return examples
 
@@ -73,5 +77,7 @@ def with_first_stage(model: ModelFile, data: Dataset, scores: np.ndarray) -> Mod
     gate = float(np.quantile(margins[scores >= model.settings.threshold], 1 - FIRST_STAGE_RECALL))
     words = model.words
     column = fit_word_model(data.tokens, worth[:, None], idf=words.idf)
-    words = WordModel(words.idf, np.vstack([words.weights, column.weights]), np.append(words.bias, column.bias))
+    words = WordModel(
+        words.idf, np.vstack([words.weights, column.weights]), np.append(words.bias, column.bias)
+    )
     return ModelFile(replace(model.settings, gate=gate), model.network, words, model.background)

@@ -11,7 +11,9 @@ from memnet.calibration import Calibration, logit
 from memnet.word_model import BUCKETS, WordModel, ngram_counts, tf_idf
 
 
-def fit_word_model(tokens: Sequence[Sequence[int]], labels: np.ndarray, idf: np.ndarray | None = None) -> WordModel:
+def fit_word_model(
+    tokens: Sequence[Sequence[int]], labels: np.ndarray, idf: np.ndarray | None = None
+) -> WordModel:
     """One SVM for each column of `labels`. Negative labels are unknown, and are left out."""
     if idf is None:
         spread = np.bincount(ngram_counts(tokens)[1], minlength=BUCKETS)

@@ -30,12 +30,16 @@ def plan_batches(data: Dataset, hardness: np.ndarray, recipe: Recipe) -> list[li
     count = min(len(others), round(recipe.fair_per_unfair * data.unfair.sum()))
     epochs = []
     for _ in range(recipe.epochs):
-        drawn = random.choice(others, count, replace=False, p=weights / weights.sum()) if count else others[:0]
+        drawn = (
+            random.choice(others, count, replace=False, p=weights / weights.sum()) if count else others[:0]
+        )
         rows = random.permutation(np.concatenate([np.flatnonzero(always), drawn]))
         # Sorting within pools wastes little on padding and still mixes the labels.
         pools = np.array_split(rows, -(-len(rows) // (64 * recipe.batch_size)))
         rows = np.concatenate([pool[np.argsort(lengths[pool], kind="stable")] for pool in pools])
-        batches = [rows[start : start + recipe.batch_size] for start in range(0, len(rows), recipe.batch_size)]
+        batches = [
+            rows[start : start + recipe.batch_size] for start in range(0, len(rows), recipe.batch_size)
+        ]
         epochs.append([batches[number] for number in random.permutation(len(batches))])
     return epochs
 
@@ -64,7 +68,9 @@ def fit(
             step += 1
             warm_up, decay = step / (0.06 * steps), (steps + 1 - step) / (0.94 * steps)
             optimizer.param_groups[0]["lr"] = recipe.learning_rate * min(warm_up, decay)
-            ids, mask = pad([_drop_words(data.tokens[row], recipe.word_dropout, random) for row in rows], device)
+            ids, mask = pad(
+                [_drop_words(data.tokens[row], recipe.word_dropout, random) for row in rows], device
+            )
             arrays = (data.labels, data.links, data.clearly)
             prediction = system(ids, mask, Targets(*(torch.from_numpy(a[rows]).to(device) for a in arrays)))
             loss = prediction.loss + (penalty(rows, prediction.categories) if penalty else 0)
@@ -84,7 +90,9 @@ def _drop_words(tokens: list[int], share: float, random: np.random.Generator) ->
     return np.array(tokens)[kept].tolist()
 
 
-def _save(path: Path, weights: dict[str, torch.nn.Parameter], optimizer: torch.optim.Optimizer, epochs: int) -> None:
+def _save(
+    path: Path, weights: dict[str, torch.nn.Parameter], optimizer: torch.optim.Optimizer, epochs: int
+) -> None:
     state = {"epochs": torch.tensor(epochs)}
     for name, weight in weights.items():
         state[name] = weight.detach()

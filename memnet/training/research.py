@@ -38,7 +38,9 @@ class WordText(nn.Module):
         super().__init__()
         size = embeddings.shape[1]
         self.kind = kind
-        self.embed = nn.Sequential(nn.Embedding.from_pretrained(embeddings), nn.LayerNorm(size), nn.Dropout(0.2))
+        self.embed = nn.Sequential(
+            nn.Embedding.from_pretrained(embeddings), nn.LayerNorm(size), nn.Dropout(0.2)
+        )
         self.layer: nn.Module
         if kind == "cnn":
             self.layer = nn.Conv1d(size, self.width, 3, padding=1)
@@ -66,7 +68,9 @@ class Classifier(System):
 
     def forward(self, ids: Tensor, mask: Tensor, targets: Targets | None = None) -> Prediction:
         categories = self.output(self.text(ids, mask)).sigmoid()
-        return Prediction(categories, None, known_loss(categories, targets.labels).mean() if targets else None)
+        return Prediction(
+            categories, None, known_loss(categories, targets.labels).mean() if targets else None
+        )
 
 
 class MemoryClassifier(Classifier):
@@ -84,7 +88,9 @@ class MemoryClassifier(Classifier):
         self.memory = memory
         self.strong = recipe.supervision == "strong"
         self.slot_category = nn.Buffer(torch.from_numpy(slots.category))
-        self.sampler = MemorySampler(recipe.sampler, len(memory), recipe.sampled_slots) if recipe.sampler else None
+        self.sampler = (
+            MemorySampler(recipe.sampler, len(memory), recipe.sampled_slots) if recipe.sampler else None
+        )
         self.lookup = nn.Sequential(nn.Linear(2 * text.width, WIDTH), nn.ReLU(), nn.Linear(WIDTH, 1))
         self.summary_weights = nn.Parameter(torch.zeros(len(slots.categories), text.width))
 

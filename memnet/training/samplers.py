@@ -28,4 +28,6 @@ class MemorySampler(nn.Module):
             return
         importance = attention * gain.clamp(max=3).exp() if self.name == "loss-gain" else attention
         seen = unfair.sum(0)
-        self.priority[drawn] = torch.where(seen > 0, (importance * unfair).sum(0) / seen, self.priority[drawn])
+        self.priority[drawn] = torch.where(
+            seen > 0, (importance * unfair).sum(0) / seen, self.priority[drawn]
+        )

@@ -16,13 +16,14 @@ from memnet.model_file import ModelFile, Settings
 from memnet.runtime import Runtime
 from memnet.slots import Slots
 from memnet.taught_slots import embed, fit_background
-from memnet.training.distilling import links_from, opinions_of, pseudo_examples, read_with, with_first_stage
 from memnet.training.dataset import encode, masked, merge_repeats
-from memnet.training.linear import fit_calibration
+from memnet.training.distilling import links_from, opinions_of, pseudo_examples, read_with, with_first_stage
+from memnet.training.linear import fit_calibration, fit_word_model
 from memnet.training.loop import Progress, fit, plan_batches
 from memnet.training.recipe import Recipe
 from memnet.training.system import Claudette
 from memnet.training.trainer import Trained, train
+from memnet.training.twins import twins_of
 from memnet.weights import trained_weights
 from rationales import builtin_rationales
 
@@ -51,12 +52,14 @@ def make_english(workshop: Workshop, recipe: Recipe, unlabelled: Sequence[Exampl
     examples = load_tos100(workshop.corpora) + load_multilingual(workshop.corpora, "en")
     dev = in_split(examples, "dev")
     trained = _train(workshop, recipe, in_split(examples, "train"))
-    model = _package(workshop, trained, "en", dev)
     if not unlabelled:
-        return with_first_stage(model, trained.data, trained.data.labels.max(1))
+        _refine(workshop, trained, [])
+        return with_first_stage(
+            _package(workshop, trained, "en", dev), trained.data, trained.data.labels.max(1)
+        )
     pool = trained.prepare(merge_repeats(in_split(unlabelled, "train")))
-    opinions = _opinions(workshop, model, pool.tokens)
-    _self_train(workshop, trained, pseudo_examples(pool, opinions, trained.slots, recipe.seed))
+    opinions = _opinions(workshop, _package(workshop, trained, "en", dev), pool.tokens)
+    _refine(workshop, trained, pseudo_examples(pool, opinions, trained.slots, recipe.seed))
     return with_first_stage(_package(workshop, trained, "en", dev), pool, opinions.max(1))
 
 
@@ -65,9 +68,13 @@ def make_multilingual(workshop: Workshop, recipe: Recipe, english: ModelFile) ->
     links = _english_links(Runtime(english, workshop.engines), parallel)
     examples = [e for language in LANGUAGES["multi"] for e in load_multilingual(workshop.corpora, language)]
     # ToS-100 adds the experts' own links and 50 more companies, which the encoder carries across languages.
-    training = _carry_links(in_split(examples, "train"), links) + in_split(load_tos100(workshop.corpora), "train")
+    training = _carry_links(in_split(examples, "train"), links) + in_split(
+        load_tos100(workshop.corpora), "train"
+    )
     trained, dev = _train(workshop, recipe, training), in_split(examples, "dev")
-    return with_first_stage(_package(workshop, trained, "multi", dev), trained.data, trained.data.labels.max(1))
+    return with_first_stage(
+        _package(workshop, trained, "multi", dev), trained.data, trained.data.labels.max(1)
+    )
 
 
 def _train(workshop: Workshop, recipe: Recipe, examples: list[Example]) -> Trained:
@@ -84,15 +91,17 @@ def _opinions(workshop: Workshop, model: ModelFile, tokens: list[list[int]]) -> 
     return load_file(saved)["opinions"]
 
 
-def _self_train(workshop: Workshop, trained: Trained, pseudo: list[Example]) -> None:
-    """One more epoch that mixes in other sectors' clauses, as network and word model together judged them."""
+def _refine(workshop: Workshop, trained: Trained, pseudo: list[Example]) -> None:
+    """One more epoch, with twins, and with other sectors' clauses as network and word model judged them."""
     assert trained.system
     recipe = replace(trained.recipe, epochs=1, learning_rate=trained.recipe.learning_rate / 2)
-    data = encode([*trained.data.examples, *pseudo], trained.tokenizer, trained.slots)
-    hardness = np.concatenate([trained.hardness, np.full(len(pseudo), np.inf)])
+    labelled = [*trained.data.examples, *twins_of(trained.data.examples, recipe.seed)]
+    data = encode([*labelled, *pseudo], trained.tokenizer, trained.slots)
+    hardness = np.pad(trained.hardness, (0, len(data.tokens) - len(trained.hardness)), constant_values=np.inf)
     batches = plan_batches(data, hardness, replace(recipe, fair_per_unfair=0.4))
     checkpoint = workshop.checkpoint(recipe, data.examples)
-    fit(trained.system, data, batches, recipe, workshop.stage("Self-training"), checkpoint=checkpoint)
+    fit(trained.system, data, batches, recipe, workshop.stage("Refining"), checkpoint=checkpoint)
+    trained.words = fit_word_model(data.tokens[: len(labelled)], data.labels[: len(labelled)])
 
 
 def _package(workshop: Workshop, trained: Trained, name: str, dev: list[Example]) -> ModelFile:
@@ -139,7 +148,7 @@ def _english_links(english: Runtime, parallel: list[Example]) -> Grounds:
 
 
 def _carry_links(examples: list[Example], english: Grounds) -> list[Example]:
-    """Translations keep their order, so a category's nth unfair clause takes the links of the nth in English."""
+    """Translations keep their order, so a category's nth unfair clause takes the English nth's links."""
     rows = defaultdict(list)
     for row, example in enumerate(examples):
         for category in example.labels:

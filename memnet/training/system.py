@@ -51,7 +51,9 @@ class Claudette(System):
         categories = self._best(recall.matches)
         if targets is None:
             return Prediction(categories, recall.matches)
-        loss = known_loss(recall.topics.sigmoid(), targets.labels) + 0.5 * known_loss(categories, targets.labels)
+        loss = known_loss(recall.topics.sigmoid(), targets.labels) + 0.5 * known_loss(
+            categories, targets.labels
+        )
         if self.strong:
             loss = loss + self._ground_loss(recall.grounds, targets)
         return Prediction(categories, recall.matches, loss.mean())

@@ -65,13 +65,17 @@ class Trained:
                 prediction = self.system(*pad([data.tokens[row] for row in rows], best_device()))
                 raw.categories[rows] = prediction.categories.cpu().numpy()
                 raw.slots[rows] = 0 if prediction.slots is None else prediction.slots.cpu().numpy()
-        uses_words = self.recipe.system == "svm" or (self.recipe.system == "claudette" and self.recipe.word_features)
+        uses_words = self.recipe.system == "svm" or (
+            self.recipe.system == "claudette" and self.recipe.word_features
+        )
         return raw, self.words.margins(data.tokens) * uses_words
 
 
 def build_system(recipe: Recipe, slots: Slots, tokenizer: Tokenizer) -> System:
     torch.manual_seed(recipe.seed)
-    encoder = load_encoder(recipe.encoder, hidden_dropout_prob=recipe.dropout, attention_probs_dropout_prob=0.0)
+    encoder = load_encoder(
+        recipe.encoder, hidden_dropout_prob=recipe.dropout, attention_probs_dropout_prob=0.0
+    )
     memory = [tokenizer.encode(rationale.text).ids for rationale in slots.rationales]
     if recipe.system == "claudette":
         with torch.no_grad():
@@ -90,7 +94,11 @@ def build_system(recipe: Recipe, slots: Slots, tokenizer: Tokenizer) -> System:
 
 
 def train(
-    recipe: Recipe, examples: Sequence[Example], slots: Slots, progress: Progress, checkpoint: Path | None = None
+    recipe: Recipe,
+    examples: Sequence[Example],
+    slots: Slots,
+    progress: Progress,
+    checkpoint: Path | None = None,
 ) -> Trained:
     tokenizer = load_tokenizer(encoder_folder(recipe.encoder))
     ordinary = learn_ordinary_words(examples)
@@ -101,6 +109,8 @@ def train(
     words = fit_word_model(data.tokens, data.labels)
     system = None if recipe.system == "svm" else build_system(recipe, slots, tokenizer).to(best_device())
     if system:
-        penalty = rule_penalty(data.examples, slots.categories, recipe.rule_weight) if recipe.rule_weight else None
+        penalty = (
+            rule_penalty(data.examples, slots.categories, recipe.rule_weight) if recipe.rule_weight else None
+        )
         fit(system, data, plan_batches(data, hardness, recipe), recipe, progress, penalty, checkpoint)
     return Trained(recipe, slots, tokenizer, ordinary, data, hardness, words, system)

@@ -1,0 +1,1 @@
+"""Measures the product as users run it: accuracy, explanations and speed."""

@@ -1,0 +1,1 @@
+"""The published protocols, and the measures they report."""

@@ -1,0 +1,157 @@
+from importlib.resources import files
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from claudette.analysis import Analyzer, Report, Source
+from memnet.cache import MemoryCache
+from rationales import CATEGORIES, PackError, Rationale, builtin_rationales
+
+TERMS = files("claudette.documents").joinpath("sample.md").read_text("utf-8")
+TERMINATION = "We may close your account at any time, for any reason."
+RENEWAL = Rationale(
+    "renewal-1", "auto_renewal", 2, "The subscription renews and is charged unless the user cancels."
+)
+
+
+@pytest.fixture(scope="module")
+def report():
+    return Analyzer().analyze_text(TERMS)
+
+
+def findings(report):
+    return [(clause.text, finding) for clause in report.clauses for finding in clause.findings]
+
+
+def categories(analyzer, text, language="en"):
+    return [finding.category for finding in analyzer.judge([text], language)[0].findings]
+
+
+def test_a_finding_names_its_level_rationale_and_words():
+    (finding,) = Analyzer().judge([TERMINATION])[0].findings
+    assert (finding.category, finding.level) == ("unilateral_termination", 3)
+    assert "TER-24" in [match.id for match in finding.rationales[:2]]
+    assert "close" in " ".join(TERMINATION[start:end] for start, end in finding.rationales[0].evidence)
+
+
+def test_a_report_keeps_its_promises(report):
+    assert report.status == "analyzed"
+    assert len({finding.category for _, finding in findings(report)}) >= 7
+    assert Report.from_json(report.to_json()) == report
+    for clause in report.clauses:
+        assert report.text[clause.start : clause.end] == clause.text
+        for finding in clause.findings:
+            scores = [match.score for match in finding.rationales]
+            assert scores == sorted(scores, reverse=True)
+            assert finding.score == scores[0]
+            assert all(match.evidence for match in finding.rationales)
+
+
+@settings(derandomize=True, max_examples=25, deadline=None)
+@given(st.text(max_size=30), st.text(max_size=30))
+def test_evidence_lies_inside_its_clause(before, after):
+    text = f"{before} {TERMINATION} {after}"
+    (clause,) = Analyzer([RENEWAL]).judge([text])
+    for finding in clause.findings + clause.near_misses:
+        assert all(
+            0 <= start < end <= len(text) for match in finding.rationales for start, end in match.evidence
+        )
+
+
+@pytest.mark.parametrize("category", CATEGORIES)
+def test_a_category_with_no_rationales_flags_nothing(category, report):
+    forgetful = Analyzer(without=[r.id for r in builtin_rationales() if r.category == category])
+    assert findings(forgetful.reanalyze(report)) == [
+        pair for pair in findings(report) if pair[1].category != category
+    ]
+
+
+def test_findings_do_not_depend_on_what_is_analysed_with_them(report):
+    sources = [
+        Source("a.txt", TERMS.upper().encode()),
+        Source("b.txt", b""),
+        Source("text.txt", TERMS.encode()),
+    ]
+    shouted, empty, again = Analyzer().analyze_many(sources)
+    assert (empty.status, again) == ("failed", report)
+    assert [(f.category, f.score) for _, f in findings(shouted)] == [
+        (f.category, f.score) for _, f in findings(report)
+    ]
+
+
+def test_the_cache_changes_nothing():
+    cache = MemoryCache()
+    for options in ({}, {"without": ["TER-24"]}, {"rationales": [RENEWAL]}, {"high_recall": True}):
+        expected = Analyzer(**options).analyze_text(TERMS[:4000])
+        assert [Analyzer(cache=cache, **options).analyze_text(TERMS[:4000]) for _ in range(2)] == [
+            expected
+        ] * 2
+    assert cache
+
+
+def test_a_long_clause_is_read_to_its_end():
+    filler = "the service shows maps, photos and opening hours of shops in many towns, " * 40
+    text = (
+        f"{filler}and in no event shall we be liable for any indirect, incidental or consequential damages."
+    )
+    assert "limitation_of_liability" in categories(Analyzer(), text)
+
+
+def test_a_list_item_is_judged_with_its_lead_in():
+    report = Analyzer().analyze_text(
+        f"{TERMS}\n\nWe are not liable for:\n\n(a) any loss of data;\n\n(b) lost profits."
+    )
+    assert [[f.category for f in clause.findings] for clause in report.clauses[-2:]] == [
+        ["limitation_of_liability"]
+    ] * 2
+
+
+def test_high_recall_only_adds(report):
+    usual, eager = (
+        {(t, f.category) for t, f in findings(r)}
+        for r in (report, Analyzer(high_recall=True).reanalyze(report))
+    )
+    assert usual < eager
+
+
+def test_a_new_rationale_works_from_its_text_alone():
+    taught = Analyzer([RENEWAL])
+    assert categories(taught, "Your plan renews automatically each year until you cancel.") == [
+        "auto_renewal"
+    ]
+    assert categories(taught, "You must be at least sixteen years old.") == []
+
+
+def test_a_narrow_rationale_leaves_other_findings_alone(report):
+    narrow = Rationale(
+        "death-1", "unilateral_termination", 3, "The account of a user who has died is not inherited."
+    )
+    assert findings(Analyzer([narrow]).reanalyze(report)) == findings(report)
+
+
+def test_rewording_a_rationale_keeps_its_score():
+    reworded = Rationale("TER-24", "unilateral_termination", 3, "No reason needed.")
+    usual, own = (
+        analyzer.judge([TERMINATION])[0].findings[0] for analyzer in (Analyzer(), Analyzer([reworded]))
+    )
+    assert own.score == usual.score
+    assert "No reason needed." in [match.text for match in own.rationales]
+
+
+def test_an_unknown_rationale_cannot_be_taken_out():
+    with pytest.raises(PackError, match="TER-99"):
+        Analyzer(without=["TER-99"])
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("de", "Wir können Ihr Konto jederzeit ohne Angabe von Gründen kündigen oder sperren."),
+        ("it", "Possiamo sospendere o chiudere il tuo account in qualsiasi momento e per qualsiasi motivo."),
+        ("pl", "Możemy zawiesić lub zamknąć Twoje konto w dowolnym momencie i z dowolnego powodu."),
+    ],
+)
+def test_other_languages_read_the_same_memory(language, text):
+    (finding,) = Analyzer().judge([text], language)[0].findings
+    assert (finding.category, finding.level) == ("unilateral_termination", 3)

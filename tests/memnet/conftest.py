@@ -1,0 +1,33 @@
+import pytest
+import torch
+from transformers import BertConfig, BertModel
+
+from claudette.home import engines_folder
+from claudette.measuring.explanations import behavioural_cases
+from memnet.corpora import Example
+from memnet.engines.compiled import tokenizer_folder
+from memnet.model_file import ModelFile, shipped_model
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    """A real BERT, small enough to train in a second."""
+    folder = tmp_path_factory.mktemp("encoder")
+    torch.manual_seed(0)
+    config = BertConfig(hidden_size=32, num_hidden_layers=1, num_attention_heads=2, intermediate_size=32)
+    BertModel(config).save_pretrained(folder)
+    tokenizer = tokenizer_folder(ModelFile.load(shipped_model()), engines_folder()) / "tokenizer.json"
+    (folder / "tokenizer.json").write_bytes(tokenizer.read_bytes())
+    return str(folder)
+
+
+@pytest.fixture(scope="session")
+def examples():
+    links = {"unilateral_termination": {"TER-24": 1.0}}
+    return [
+        Example(case.text, company, {case.category: 1.0}, links.get(case.category, {}))
+        if case.unfair
+        else Example(case.text, company)
+        for company in ("Alpha", "Bravo")
+        for case in behavioural_cases()
+    ]

@@ -1,0 +1,88 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+from memnet.corpora import Example
+from memnet.evaluation import metrics, runs
+from memnet.evaluation.protocols import Fold
+from memnet.slots import Slots
+from memnet.training.recipe import Recipe
+from memnet.training.trainer import train
+from memnet.training.twins import twins_of
+from rationales import builtin_rationales
+
+SLOTS = Slots(builtin_rationales())
+
+
+def quiet(_share):
+    pass
+
+
+@pytest.mark.parametrize(
+    "choices",
+    [
+        {"word_features": False},
+        {"word_features": False, "supervision": "weak", "rule_weight": 0.1},
+        {"system": "membert", "sampler": "attention"},
+        {"system": "mann", "sampler": "loss-gain"},
+        {"system": "transformer"},
+        {"system": "cnn"},
+        {"system": "lstm"},
+        {"system": "svm"},
+    ],
+    ids=lambda choices: "-".join(map(str, choices.values())),
+)
+def test_every_system_learns(choices, tiny_encoder, examples, tmp_path):
+    recipe = Recipe(encoder=tiny_encoder, epochs=8, learning_rate=1e-2, **choices)
+    outcome = runs.run_fold(recipe, Fold(examples, examples, examples), SLOTS, tmp_path, quiet)
+    scores, truth = outcome["scores"], outcome["truth"]
+    assert scores[truth].mean() > 2 * scores[~truth].mean()
+    assert "| F1 |" in runs.summarise_linked([outcome], SLOTS)
+
+
+def test_an_interrupted_run_ends_where_an_unbroken_one_does(tiny_encoder, examples, tmp_path):
+    recipe = Recipe(encoder=tiny_encoder, epochs=2, dropout=0.1)
+
+    def interrupt(share):
+        if share > 0.7:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train(recipe, examples, SLOTS, interrupt, tmp_path / "checkpoint")
+    shares = []
+    resumed = train(recipe, examples, SLOTS, shares.append, tmp_path / "checkpoint").system.state_dict()
+    unbroken = train(recipe, examples, SLOTS, quiet).system.state_dict()
+    assert shares[0] > 0.5
+    assert all(torch.equal(resumed[name], unbroken[name]) for name in unbroken)
+
+
+def test_links_teach_which_rationale_comes_first(tiny_encoder, examples):
+    trained = train(Recipe(encoder=tiny_encoder, epochs=6, learning_rate=1e-2), examples, SLOTS, quiet)
+    linked = [example for example in examples if example.links]
+    scores = trained.score(linked, trained.calibrate(examples)).slots
+    assert {SLOTS.ids[slot] for slot in scores.argmax(1)} == {"TER-24"}
+
+
+def test_a_twin_gives_the_right_to_the_user():
+    clause = Example(
+        "we may end the plan at our discretion if you cheat.", labels={"unilateral_termination": 1}
+    )
+    assert twins_of([clause], 0) == [
+        replace(clause, text="you may end the plan at your discretion.", labels={})
+    ]
+
+
+def test_memory_statistics_follow_their_definitions():
+    scores, links = np.zeros((2, len(SLOTS.ids))), np.zeros((2, len(SLOTS.ids)))
+    scores[:, :2] = [[0.9, 0.1], [0.6, 0.2]]
+    links[:, :2] = [[1, 0], [0, 1]]
+    counted = np.zeros((2, 9), bool)
+    counted[:, 0] = True
+    assert metrics.memory_statistics(scores, links, counted, SLOTS)[0].tolist() == [1, 0.5, 0.5, 0.5, 1, 0.75]
+
+
+def test_calibration_error_ignores_low_scores():
+    truth, scores = np.array([True, False, True]), np.array([0.75, 0.75, 0.05])
+    assert metrics.calibration_error(truth, scores) == 0.25
