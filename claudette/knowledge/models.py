@@ -60,3 +60,14 @@ class Trial(LeasedJob):
     tried = models.IntegerField(default=0)
     totals = models.JSONField(default=dict)  # kind of difference: how many
     differences = models.JSONField(default=list)  # the first few of each kind
+
+
+class Grouping(LeasedJob):
+    """Sorts the confirmed clauses that no rationale fits into kinds. It keeps only their ids."""
+
+    queue = "analysis"
+    handler = "claudette.knowledge.grouping.group_clauses"
+
+    digest = models.CharField(max_length=64)  # of the clauses and the rationales, which decide the result
+    clauses = models.JSONField()  # each [review item id, category]
+    groups = models.JSONField(default=list)  # each [category, item ids with the most typical first]

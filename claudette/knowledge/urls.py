@@ -7,6 +7,7 @@ pages = [
     path("export/", browsing.export, name="export"),
     path("import/", changing.import_pack, name="import"),
     path("new/", changing.write, name="write"),
+    path("unexplained/", browsing.unexplained, name="unexplained"),
     path("sensitivity/", changing.sensitivity, name="sensitivity"),
     path("previews/<int:pk>/", changing.preview, name="preview"),
     path("reanalyse/", changing.reanalyse, name="reanalyse"),

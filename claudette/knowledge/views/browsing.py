@@ -1,16 +1,18 @@
 from collections import defaultdict
 
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import Http404, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from claudette.accounts.access import MemberRequest, requires, scoped, search_words
 from claudette.accounts.models import Role
 from claudette.documents.models import Finding
+from claudette.documents.progress import worker_problem
 from claudette.home import corpora_folder
-from claudette.knowledge import catalogue
+from claudette.knowledge import catalogue, grouping
 from claudette.knowledge.catalogue import Entry
 from memnet.corpora import LINKED_CODES
 from rationales import CATEGORIES, dump_pack, expert_wording
@@ -50,7 +52,6 @@ def index(request: MemberRequest) -> HttpResponse:
         "page": Paginator(rows, PER_PAGE).get_page(request.GET.get("page")),
         "categories": categories.values(),
         "emptied": [each.name for each in CATEGORIES.values() if each.id not in in_force],
-        "has_own": bool(catalogue.own_rationales(entries)),
     }
     return render(request, "knowledge/index.html", context)
 
@@ -71,12 +72,28 @@ def detail(request: MemberRequest, key: str) -> HttpResponse:
     return render(request, "knowledge/detail.html", context)
 
 
+@requires(Role.EXPERT)
+@require_safe
+def unexplained(request: MemberRequest) -> HttpResponse:
+    job = grouping.current_grouping(request.workspace)
+    context = {
+        "job": job,
+        "problem": job and (worker_problem(job.queue) if job.pending else job.error),
+        "groups": grouping.groups_of(job) if job else [],
+        "limit": grouping.MAX_CLAUSES,
+    }
+    return render(request, "knowledge/unexplained.html", context)
+
+
 @requires(Role.VIEWER)
 @require_safe
 def export(request: MemberRequest) -> HttpResponse:
     entries = catalogue.entries(request.workspace)
     everything = [entry.rationale for entry in entries.values() if not entry.retired]
     pack = dump_pack(catalogue.own_rationales(entries) if "own" in request.GET else everything)
+    if not pack:
+        messages.info(request, "There are no such rationales to export.")
+        return redirect("knowledge:index")
     if retired := catalogue.retired_built_ins(entries):
         pack = f"# A pack cannot retire a rationale. Use it with: --without {','.join(retired)}\n\n{pack}"
     headers = {"Content-Disposition": 'attachment; filename="rationales.toml"'}

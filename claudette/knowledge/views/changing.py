@@ -19,22 +19,23 @@ from claudette.knowledge import catalogue, previewing
 from claudette.knowledge.changes import Change, StaleEditError, steps
 from claudette.knowledge.editing import save
 from claudette.knowledge.forms import ChangeForm, ImportForm, RationaleForm, RetireForm, SensitivityForm
+from claudette.knowledge.grouping import as_example
 from claudette.knowledge.models import Trial
 from claudette.knowledge.outdated import outdated_documents
 from claudette.knowledge.views.browsing import entry_or_404
+from claudette.review.models import Item
 from rationales import PackError
 
 
 @requires(Role.EXPERT)
 def write(request: MemberRequest) -> HttpResponse:
-    """`?category=` and `?clause=` start it from a stored clause."""
-    wanted = [pk for pk in request.GET.getlist("clause") if pk.isdecimal() and len(pk) < 19][:20]
-    clauses = scoped(request.workspace, Clause).filter(pk__in=wanted)
-    examples = [" ".join(f"{clause.lead_in} {clause.text}".split()) for clause in clauses]
-    return write_from(request, {"category": request.GET.get("category"), "examples": examples})
-
-
-def write_from(request: MemberRequest, initial: dict[str, Any]) -> HttpResponse:
+    """`?category=` starts it in one. `?clause=` and `?item=` add stored or reviewed clauses as examples."""
+    examples = []
+    for name, model in (("clause", Clause), ("item", Item)):
+        wanted = [pk for pk in request.GET.getlist(name) if pk.isdecimal() and len(pk) < 19][:20]
+        rows = scoped(request.workspace, model).filter(pk__in=wanted).values_list("lead_in", "text")
+        examples += [as_example(*row) for row in rows]
+    initial = {"category": request.GET.get("category"), "examples": examples}
     options = {"workspace": request.workspace, "entry": None, "by": str(request.user), "initial": initial}
     return _offer(request, RationaleForm, options, {"title": "Write a rationale"})
 

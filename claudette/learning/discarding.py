@@ -1,0 +1,22 @@
+"""Frees the room that unused versions take."""
+
+from claudette.accounts.models import Workspace
+from claudette.documents.analyzers import model_path
+from claudette.home import engines_folder
+from claudette.learning.families import Family
+from claudette.learning.versions import locked, runs
+from memnet.model_file import ModelFile
+
+KEPT_CANDIDATES = 5
+
+
+def discard_old_candidates(workspace: Workspace, family: Family) -> None:
+    """Only those that were never live, because no analysis can name one."""
+    with locked(workspace):
+        never_live = runs(workspace, family).filter(promotion=None, model_file__isnull=False)
+        for old in never_live[KEPT_CANDIDATES:]:
+            assert old.model_file
+            path = model_path(old.model_file)
+            for file in (*engines_folder().glob(f"{ModelFile.load(path).network_id}-*"), path):
+                file.unlink(missing_ok=True)
+            old.model_file.delete()

@@ -1,0 +1,87 @@
+"""The texts that a run learns from and is tested on, as the model reads them."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from uuid import UUID
+
+import msgspec
+from django.db.models import Q, QuerySet
+
+from claudette.accounts.access import scoped
+from claudette.documents.models import Clause, Document, StoredReport
+from claudette.knowledge.previewing import readable
+from claudette.learning.families import FAMILIES
+from claudette.learning.models import TrainingRun
+from claudette.learning.snapshots import Lesson
+from claudette.reading.markers import without_markers
+from claudette.review.models import Item
+from memnet.corpora import Example
+from memnet.masking import provider_name
+from memnet.passage import Passage
+from rationales import CATEGORIES
+
+DOCUMENTS = 100  # the newest, which unjudged clauses are drawn from
+ANCHORS = 700  # of the clauses on which the model saw something, and as many of the rest
+WITNESSES = 1_000
+
+
+@dataclass
+class Material:
+    lessons: list[Example]
+    held_out: list[Example]
+    anchors: list[str]  # unjudged clauses on which the model must keep its opinion
+    witnesses: list[str]  # others, which show whether it did
+
+
+def gather(run: TrainingRun, ordinary_words: frozenset[str]) -> Material:
+    """Judgements whose documents were deleted since the snapshot are gone from it too."""
+
+    @cache
+    def provider(document: UUID | None) -> str | None:
+        current = Document.objects.filter(pk=document).values("current")
+        stored = StoredReport.objects.filter(pk__in=current).first()
+        return provider_name(stored.report().text, ordinary_words) if stored else None
+
+    def as_read(row: Item | Clause) -> str:
+        text, lead_in = without_markers(row.text) or row.text, without_markers(row.lead_in)
+        return Passage(text, lead_in, provider(row.document_id)).masked
+
+    # Contracts copy each other. A text serves once, so that nothing is tested on a twin of what was learnt.
+    seen: set[str] = set()
+
+    def is_new(text: str) -> bool:
+        letters = re.sub(r"\W", "", text.casefold())
+        new = bool(letters) and letters not in seen
+        seen.add(letters)
+        return new
+
+    def unjudged(clauses: QuerySet[Clause], count: int) -> list[str]:
+        return [text for clause in clauses[: 3 * count] if is_new(text := as_read(clause))][:count]
+
+    snapshot = msgspec.convert(run.snapshot, list[Lesson])
+    items = scoped(run.workspace, Item).in_bulk([lesson.item for lesson in snapshot])
+    judged: dict[bool, list[Example]] = {True: [], False: []}
+    for lesson in sorted(snapshot, key=lambda lesson: lesson.held_out)[::-1]:  # held-out, then newest, first
+        if (item := items.get(lesson.item)) and is_new(text := as_read(item)):
+            judged[lesson.held_out].append(_example(lesson, text, item.language))
+
+    languages = FAMILIES[run.family].languages
+    newest = readable(run.workspace).filter(language__in=languages).order_by("-created_at")[:DOCUMENTS]
+    clauses = scoped(run.workspace, Clause).filter(document__in=list(newest), language__in=languages)
+    shuffled = clauses.filter(heading=False).order_by("text_hash")
+    for_witness, suspect = Q(text_hash__lt="5"), Q(level__gt=0) | Q(near_miss_score__gt=0)
+    witnesses, others = unjudged(shuffled.filter(for_witness), WITNESSES), shuffled.exclude(for_witness)
+    anchors = unjudged(others.filter(suspect), ANCHORS) + unjudged(others.exclude(suspect), ANCHORS)
+    return Material(judged[False], judged[True], anchors, witnesses)
+
+
+def _example(lesson: Lesson, text: str, language: str) -> Example:
+    return Example(
+        text,
+        labels={category: float(truth) for category, truth in lesson.labels.items()},
+        links=dict.fromkeys(lesson.rationales, 1.0),
+        levels=lesson.levels,
+        unknown=frozenset(CATEGORIES.keys() - lesson.labels.keys()),
+        language=language,
+    )

@@ -1,0 +1,80 @@
+import msgspec
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from claudette.accounts.models import Workspace
+from claudette.documents.models import ModelFile
+from claudette.learning.comparison import Comparison
+from claudette.leases.models import LeasedJob
+
+MIN_JUDGEMENTS = 10
+
+
+class TrainingRun(LeasedJob):
+    """One snapshot of the judgements, the model trained from it, and how that compares with the live one."""
+
+    queue = "training"
+    handler = "claudette.learning.training.train"
+    max_attempts = 2
+    time_limit = 3600
+
+    family = models.CharField(max_length=20)
+    number = models.IntegerField()  # of the version, within its family; 0 is the shipped model
+    started_by = models.CharField(max_length=200)
+    snapshot = models.JSONField()  # a list of `snapshots.Lesson`, which hold no contract text
+    last_judgement = models.BigIntegerField()  # those with higher ids are new to this run
+    stage = models.CharField(max_length=100, blank=True)
+    progress = models.FloatField(default=0)
+
+    model_file = models.OneToOneField(ModelFile, models.SET_NULL, null=True, related_name="+")
+    model_id = models.CharField(max_length=100, blank=True)
+    trained_on = models.IntegerField(default=0)
+    compared_with = models.IntegerField(default=0)  # the number of the version that was live
+    results = models.JSONField(null=True)
+
+    class Meta(LeasedJob.Meta):
+        constraints = [models.UniqueConstraint(fields=["workspace", "family", "number"], name="version_once")]
+
+    def __str__(self) -> str:
+        return f"version {self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("learning:run", args=[self.family, self.number])
+
+    @property
+    def comparison(self) -> Comparison | None:
+        return msgspec.convert(self.results, Comparison) if self.results else None
+
+
+class Promotion(models.Model):
+    """Append-only: a family's latest names its live model."""
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE)
+    family = models.CharField(max_length=20)
+    run = models.ForeignKey(TrainingRun, models.CASCADE, null=True)  # None is the shipped model
+    by = models.CharField(max_length=200)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"promotion {self.pk}"
+
+
+class Automation(models.Model):
+    workspace = models.OneToOneField(Workspace, models.CASCADE, primary_key=True, related_name="+")
+    threshold = models.IntegerField(
+        "Retrain after this many new judgements",
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(MIN_JUDGEMENTS), MaxValueValidator(100_000)],
+        help_text="Leave it empty to retrain only by the button.",
+    )
+    promote = models.BooleanField("Make a clearly better version live by itself", default=False)
+
+    def __str__(self) -> str:
+        return f"automation of {self.pk}"
+
+    @classmethod
+    def of(cls, workspace: Workspace) -> "Automation":
+        return cls.objects.filter(workspace=workspace).first() or cls(workspace=workspace)

@@ -1,0 +1,122 @@
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from claudette.accounts import audit
+from claudette.accounts.access import MemberRequest, requires
+from claudette.accounts.models import Role
+from claudette.documents.progress import worker_problem
+from claudette.learning import snapshots, versions
+from claudette.learning.families import FAMILIES, Family
+from claudette.learning.models import MIN_JUDGEMENTS, Automation, TrainingRun
+
+
+class AutomationForm(forms.ModelForm):
+    class Meta:
+        model = Automation
+        fields = ["threshold", "promote"]
+
+
+@requires(Role.VIEWER)
+@require_safe
+def models(request: MemberRequest, family: str = "en") -> HttpResponse:
+    return _overview(request, _family(family), AutomationForm(instance=Automation.of(request.workspace)))
+
+
+@requires(Role.EXPERT)
+@require_POST
+def automate(request: MemberRequest, family: str) -> HttpResponse:
+    shown, form = _family(family), AutomationForm(request.POST, instance=Automation.of(request.workspace))
+    if not form.is_valid():
+        return _overview(request, shown, form, status=400)
+    form.save()
+    audit.record(request.workspace, request.user, "training.automated", **form.cleaned_data)
+    messages.success(request, "Saved.")
+    return redirect("learning:family", family)
+
+
+@requires(Role.EXPERT)
+@require_POST
+def retrain(request: MemberRequest, family: str) -> HttpResponse:
+    try:
+        return redirect(snapshots.start_run(request.workspace, _family(family), str(request.user)))
+    except ValidationError as error:
+        messages.error(request, error.message)
+        return redirect("learning:family", family)
+
+
+@requires(Role.VIEWER)
+@require_safe
+def run(request: MemberRequest, family: str, number: int) -> HttpResponse:
+    shown = _run(request, family, number)
+    context = {"run": shown, "problem": worker_problem(shown.queue) if shown.state == "queued" else ""}
+    if request.htmx and not shown.pending:
+        return HttpResponseClientRefresh()
+    if request.htmx:
+        return render(request, "learning/progress.html", context)
+    return render(request, "learning/run.html", context | _standing(request, _family(family)))
+
+
+@requires(Role.EXPERT)
+@require_POST
+def cancel(request: MemberRequest, family: str, number: int) -> HttpResponse:
+    snapshots.cancel_run(_run(request, family, number), str(request.user))
+    return redirect("learning:family", family)
+
+
+@requires(Role.EXPERT)
+@require_POST
+def promote(request: MemberRequest, family: str, number: int) -> HttpResponse:
+    try:
+        versions.promote(request.workspace, _family(family), number, str(request.user))
+    except ValidationError as error:
+        messages.error(request, error.message)
+    else:
+        name = f"Version {number}" if number else "The shipped model"
+        messages.success(request, f"{name} is live. Every new analysis uses it.")
+    return redirect("learning:family", family)
+
+
+def _family(key: str) -> Family:
+    if key not in FAMILIES:
+        raise Http404
+    return FAMILIES[key]
+
+
+def _run(request: MemberRequest, family: str, number: int) -> TrainingRun:
+    return get_object_or_404(versions.runs(request.workspace, _family(family)), number=number)
+
+
+def _standing(request: MemberRequest, family: Family) -> dict[str, Any]:
+    return {
+        "family": family,
+        "live": versions.live_number(request.workspace, family),
+        "rollback": versions.rollback_number(request.workspace, family),
+    }
+
+
+def _overview(
+    request: MemberRequest, family: Family, form: AutomationForm, status: int = 200
+) -> HttpResponse:
+    workspace = request.workspace
+    runs = versions.runs(workspace, family)
+    form.label_suffix = ""
+    context = _standing(request, family) | {
+        "families": FAMILIES.values(),
+        "live_run": versions.live_run(workspace, family),
+        "promotion": versions.promotions(workspace, family).first(),
+        "latest": (latest := runs.first()),
+        "judged": snapshots.count_judged(workspace, family),
+        "new": snapshots.count_judged(workspace, family, since=latest) if latest else None,
+        "minimum": MIN_JUDGEMENTS,
+        "page": Paginator(runs, 20).get_page(request.GET.get("page")),
+        "form": form,
+    }
+    return render(request, "learning/models.html", context, status=status)
