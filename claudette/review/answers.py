@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 
@@ -13,10 +13,11 @@ class AnswerError(ValueError):
     """The message says what is wrong."""
 
 
-@dataclass(frozen=True)
-class Label:
+class Label(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     level: int
-    rationales: tuple[str, ...] = ()  # none: no rationale fits
+    rationales: tuple[
+        Annotated[str, msgspec.Meta(pattern=r"^[\w.-]{1,80}$")], ...
+    ] = ()  # none: no rationale fits
 
 
 @dataclass(frozen=True)
@@ -47,14 +48,16 @@ class Answer:
         theirs = other.levels
         return all(theirs.get(category, level) == level for category, level in self.levels.items())
 
-    def check(self, categories: Collection[str], memory: Mapping[str, Rationale]) -> None:
+    def check(
+        self, categories: Collection[str], memory: Mapping[str, Rationale], retired_too: bool = False
+    ) -> None:
         for category, label in self.unfair.items():
             if category not in categories:
                 raise AnswerError(f"There is no category “{category[:60]}”.")
             if label.level not in (2, 3):
                 raise AnswerError("The level must be 2 (potentially unfair) or 3 (clearly unfair).")
             for key in label.rationales:
-                if key not in memory or memory[key].category != category:
+                if not (memory[key].category == category if key in memory else retired_too):
                     raise AnswerError(f"The category {category} has no rationale “{key[:80]}”.")
 
 

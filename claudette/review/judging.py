@@ -27,15 +27,13 @@ def judge(
     if answer and item.document_id:
         # Before the item is locked, because a worker that stores a report also locks in this order.
         Document.objects.filter(pk=item.document_id, reviewed=False).update(reviewed=True)
-    locked = Item.objects.select_for_update().filter(pk=item.pk).first()
-    if locked is None:
-        return
+    locked = Item.objects.select_for_update().get(pk=item.pk)
     step = Judgement(workspace_id=item.workspace_id, item=locked, user=user, author=str(user), **fields)
     step.kind, step.source, step.answer = kind, source, answer and answer.dump()
     Judgement.objects.bulk_create([step], ignore_conflicts=True)
     if locked.leased_to_id == user.pk:
         locked.leased_to = locked.leased_until = None
-    settle(locked, list(Judgement.objects.filter(item=locked).answered()))
+    settle(locked, log_of(locked))
     locked.save(update_fields=[*OUTCOME, "leased_to", "leased_until"])
 
 
@@ -45,23 +43,28 @@ def undo(step: Judgement, user: User) -> None:
 
 def latest_of_each(judgements: Sequence[Judgement]) -> list[Judgement]:
     """A person's later word replaces their earlier one."""
-    return list({each.author: each for each in sorted(judgements, key=_time)}.values())
+    return list({each.author: each for each in judgements}.values())
 
 
-def settle(item: Item, judgements: Sequence[Judgement]) -> None:
-    """Sets the item's OUTCOME fields from all its answered judgements."""
-    rulings = [each for each in judgements if each.kind == Judgement.Kind.RULING]
-    ruling = max(rulings, key=_time, default=None)
-    voices = latest_of_each([each for each in judgements if not ruling or _time(each) >= _time(ruling)])
+def log_of(item: Item) -> list[Judgement]:
+    return list(Judgement.objects.filter(item=item).answered().order_by("created_at", "pk"))
+
+
+def voices_in(log: Sequence[Judgement]) -> list[Judgement]:
+    """The judgements that count: the last ruling and what came after it, or else everybody's."""
+    rulings = [number for number, each in enumerate(log) if each.kind == Judgement.Kind.RULING]
+    return latest_of_each(log[max(rulings, default=0) :])
+
+
+def settle(item: Item, log: Sequence[Judgement]) -> None:
+    """Sets the item's OUTCOME fields from all its answered judgements, oldest first."""
+    ruling = [each for each in log if each.kind == Judgement.Kind.RULING][-1:]
+    voices = voices_in(log)
     answers = [Answer.load(each.answer) for each in voices]
-    item.disputed = not all(first.agrees_with(second) for first, second in combinations(answers, 2))
-    item.waiting = not ruling and len(voices) < item.opinions_wanted
-    if item.disputed:
-        voices = [ruling] if ruling else []  # it stands until an expert has looked again
-    item.verdict = merge([Answer.load(each.answer) for each in voices]).dump() if voices else None
-    item.decided_by = " and ".join(each.author for each in voices)
-    item.decided_at = max((each.created_at for each in voices), default=None)
-
-
-def _time(judgement: Judgement) -> tuple[Any, int]:
-    return judgement.created_at, judgement.pk
+    agreed = all(first.agrees_with(second) for first, second in combinations(answers, 2))
+    item.disputed = not agreed or bool(log and item.challenged_at and item.challenged_at > log[-1].created_at)
+    item.waiting = not ruling and not item.disputed and len(voices) < item.opinions_wanted
+    deciding = voices if agreed else ruling  # a ruling stands until an expert has looked again
+    item.verdict = merge([Answer.load(each.answer) for each in deciding]).dump() if deciding else None
+    item.decided_by = " and ".join(each.author for each in deciding)
+    item.decided_at = max((each.created_at for each in deciding), default=None)

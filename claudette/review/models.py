@@ -18,6 +18,7 @@ class Plan(models.Model):
     workspace = models.OneToOneField(Workspace, models.CASCADE, primary_key=True, related_name="+")
     double_percent = models.PositiveSmallIntegerField(default=20, validators=[MaxValueValidator(100)])
     audit_percent = models.PositiveSmallIntegerField(default=10, validators=[MaxValueValidator(50)])
+    chosen_at = models.DateTimeField(null=True)  # when the queue was last filled
 
     def __str__(self) -> str:
         return f"review plan of {self.pk}"
@@ -33,7 +34,7 @@ class Item(models.Model):
     workspace = models.ForeignKey(Workspace, models.CASCADE, db_index=False, related_name="review_items")
     # None if it was imported and no stored document has the clause.
     document = models.ForeignKey(Document, models.CASCADE, null=True, related_name="review_items")
-    document_name = models.CharField(max_length=255, blank=True)
+    document_name = models.CharField(max_length=255, blank=True)  # only then
     position = models.IntegerField(null=True)  # where it was in the report
     text = models.TextField()
     lead_in = models.TextField(blank=True)
@@ -44,7 +45,8 @@ class Item(models.Model):
 
     audit = models.BooleanField(default=False)  # drawn at random, and never trained on
     reason = models.TextField(blank=True)  # why it was queued
-    urgency = models.SmallIntegerField(default=0)
+    urgency = models.SmallIntegerField(default=0)  # raised by feedback
+    challenged_at = models.DateTimeField(null=True)  # when feedback contradicted its verdict
     opinions_wanted = models.SmallIntegerField(default=0)
     leased_to = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     leased_until = models.DateTimeField(null=True)
@@ -60,7 +62,9 @@ class Item(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["document", "key"], name="item_once"),
             models.UniqueConstraint(
-                fields=["workspace", "key"], condition=Q(document=None), name="imported_item_once"
+                fields=["workspace", "key", "document_name"],
+                condition=Q(document=None),
+                name="imported_item_once",
             ),
         ]
         indexes = [
@@ -109,8 +113,6 @@ class Judgement(models.Model):
     source = models.CharField(max_length=10, choices=Source)
     answer = models.JSONField(null=True)
     undoes = models.OneToOneField("self", models.CASCADE, null=True, related_name="undone_by")
-    model = models.CharField(max_length=100, blank=True)
-    proposed = models.JSONField(default=list)  # the categories that the model had flagged
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
     author = models.CharField(max_length=200)  # a name, so that it outlives the account
     created_at = models.DateTimeField(default=timezone.now)

@@ -1,0 +1,70 @@
+"""Chooses which clauses a person should judge next. Arrays in, picks out: a simulation runs it as it is."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from claudette.review.likeness import similarities
+
+BATCH = 40
+# What `select` is offered: the nearest on each side of every category's threshold, and some at random.
+SHORTLIST, AT_RANDOM = 60, 100
+THRESHOLD = 0.35  # about where a score becomes a flag
+NEAR_DUPLICATE = 0.9
+FAMILIAR = 0.3  # clauses less alike than this tell nothing about each other
+RARITY = 0.5  # a category with four times the examples counts half
+
+
+@dataclass(frozen=True)
+class Pick:
+    row: int
+    category: int | None  # the one it was picked for; None if the model saw nothing in it
+    rare: bool
+    novel: bool
+
+
+@dataclass(frozen=True)
+class Selection:
+    picks: list[Pick]
+    twins: dict[int, int]  # row -> its near-duplicate, counting through `seen` and then the picks
+
+
+def select(
+    scores: np.ndarray, sketches: np.ndarray, seen: np.ndarray, confirmed: np.ndarray, count: int = BATCH
+) -> Selection:
+    """Picks one clause at a time, the one whose doubt, rarity and novelty are greatest together.
+
+    scores:    (clauses, categories), 0 where the model saw nothing
+    sketches:  of those clauses, and `seen` of the ones judged or queued before
+    confirmed: (categories,) how many unfair clauses people have found in each
+    """
+    doubt = np.where(scores < THRESHOLD, scores / THRESHOLD, (1 - scores) / (1 - THRESHOLD))
+    likeness, nearest = _nearest(sketches, seen)
+    found = confirmed.astype(float)
+    picked = np.zeros(len(scores), bool)
+    picks: list[Pick] = []
+    while len(picks) < count and (eligible := ~picked & (likeness < NEAR_DUPLICATE)).any():
+        worth = doubt * ((found.min() + 1) / (found + 1)) ** RARITY
+        novelty = 1 - np.clip((likeness - FAMILIAR) / (1 - FAMILIAR), 0, 1) ** 2
+        row = int(np.where(eligible, (worth.max(axis=1) + 1e-3) * novelty, -1).argmax())
+        category = int(worth[row].argmax()) if scores[row].any() else None
+        rare = category is not None and bool(confirmed[category] < confirmed.mean() / 2)
+        if category is not None:
+            found[category] += 1  # so that one category does not fill the batch
+        picked[row] = True
+        picks.append(Pick(row, category, rare, bool(likeness[row] < FAMILIAR)))
+        alike = similarities(sketches[row], sketches)
+        nearest[alike > likeness] = len(seen) + len(picks) - 1
+        likeness = np.maximum(likeness, alike)
+    passed_over = np.flatnonzero(~picked & (likeness >= NEAR_DUPLICATE))
+    return Selection(picks, {int(row): int(nearest[row]) for row in passed_over})
+
+
+def _nearest(sketches: np.ndarray, seen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    likeness, nearest = np.zeros(len(sketches)), np.zeros(len(sketches), int)
+    if len(seen):
+        for row, sketch in enumerate(sketches):
+            alike = similarities(sketch, seen)
+            nearest[row] = alike.argmax()
+            likeness[row] = alike[nearest[row]]
+    return likeness, nearest
