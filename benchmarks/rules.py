@@ -43,9 +43,8 @@ def main() -> None:
     analyzer = Analyzer()
     report = analyzer.analyze_reading(source.name, read(source))
     plain = least_seconds(lambda: analyzer.analyze_reading(source.name, read(source)))
-    print(
-        f"| no rules, {len(report.text.split()):,} words, {len(report.flagged)} flagged | {plain * 1000:.0f} ms | |"
-    )
+    size = f"{len(report.text.split()):,} words, {len(report.flagged)} flagged"
+    print(f"| no rules, {size} | {plain * 1000:.0f} ms | |")
     training = [line for line in shipped_rules("training").splitlines() if line.startswith("If")]
     on_words = [example.rule for example in examples() if " like " not in example.rule] + training
     for name, lines in {

@@ -18,7 +18,8 @@ from claudette.policy.forms import RulesForm
 from claudette.policy.graph import graph_of
 from claudette.policy.models import Drafting, Preview, RulesVersion
 from claudette.policy.previewing import analysed, changed_clauses
-from rationales.rules import Checked
+from rationales.rules import Checked, shipped_rules
+from rationales.rules.compiler import rule_lines
 from rationales.rules.drafting import closest_examples, examples
 from rationales.rules.endpoint import Endpoint
 from rationales.rules.notation import formula_of
@@ -101,6 +102,7 @@ def _editor_page(
         "entered": entered,
         "latest": versions.latest_version(request.workspace),
         "all_examples": examples(),
+        "defaults": [{"rule": rule} for _, rule in rule_lines(shipped_rules("default"))],
         "categories": current_draft(request.workspace).categories().values(),
         "has_model": Endpoint.from_environment() is not None,
     }

@@ -7,6 +7,7 @@ that depend on each other in a circle are assumed to be whatever makes each rule
 
 import re
 from collections.abc import Hashable, Iterator, Sequence
+from functools import cache
 from itertools import combinations
 
 from rationales.rules.circuit import FALSE, TRUE, Circuit
@@ -26,8 +27,9 @@ from rationales.rules.formulas import (
     Some,
     walk,
 )
-from rationales.rules.phrases import phrase_for, pieces_of
+from rationales.rules.phrases import pieces_of
 
+_LONGEST_PHRASE = 12  # words; beyond this, phrases count as unrelated
 _CONCLUSION = re.compile(r"(.*\bthen (?:it|the clause) is)(?: always|( never))?", re.IGNORECASE)
 
 
@@ -38,31 +40,35 @@ def find_contradictions(rules: Sequence[Rule]) -> tuple[list[RuleError], list[Ru
     encoder = _Encoder(rules)
     cases = [(rule, category) for rule in rules for category in rule.categories]
     applies = {(rule.line, category): encoder.applies(rule, category, False) for rule, category in cases}
-    might_apply = {(rule.line, category): encoder.applies(rule, category, True) for rule, category in cases}
+    at_worst = {(rule.line, category): encoder.applies(rule, category, True) for rule, category in cases}
     errors: dict[int, RuleError] = {}
     warnings: dict[int, RuleError] = {}
     with Minisat22(bootstrap_with=[[TRUE], *encoder.circuit.clauses, *encoder.word_axioms()]) as solver:
+        possible = cache(lambda *literals: solver.solve(literals))
+        # What else applies to one clause that each condition fits. This settles most pairs with no search.
+        conditions = set(applies.values())
+        along = {
+            each: conditions.intersection(solver.get_model()) for each in conditions if solver.solve([each])
+        }
         for rule in rules:
-            if not any(solver.solve([applies[rule.line, category]]) for category in rule.categories):
-                errors[rule.line] = RuleError(
-                    rule.line,
-                    "The rule can never apply.",
-                    "Its conditions exclude each other, or its conclusion.",
-                )
+            if not any(applies[rule.line, category] in along for category in rule.categories):
+                fix = "Its conditions exclude each other, or already say what it concludes."
+                errors[rule.line] = RuleError(rule.line, "The rule can never apply.", fix)
         for first, second, category in _opposed(rules):
-            if not solver.solve([might_apply[first.line, category], might_apply[second.line, category]]):
+            pair = applies[first.line, category], applies[second.line, category]
+            always = any(b in along.get(a, ()) and not possible(a, -b) for a, b in (pair, pair[::-1]))
+            harmless = not always and first.allowed & second.allowed and (first.removes or second.removes)
+            if second.line in (warnings if harmless else errors):
                 continue
-            one, other = applies[first.line, category], applies[second.line, category]
-            always = not solver.solve([one, -other]) or not solver.solve([-one, other])
-            if not always and first.allowed & second.allowed and (first.removes or second.removes):
+            if not possible(at_worst[first.line, category], at_worst[second.line, category]):
+                continue
+            if harmless:
                 cause = (
                     f"Where this rule and the one on line {first.line} both apply, the finding is removed."
                 )
-                warnings.setdefault(
-                    second.line, RuleError(second.line, cause, 'Add "unless ..." to keep it.')
-                )
+                warnings[second.line] = RuleError(second.line, cause, 'Add "unless ..." to keep it.')
             else:
-                errors.setdefault(second.line, _contradiction(first, second, always))
+                errors[second.line] = _contradiction(first, second, always)
     return list(errors.values()), list(warnings.values())
 
 
@@ -124,17 +130,13 @@ class _Encoder:
 
     def word_axioms(self) -> Iterator[list[int]]:
         """A clause that mentions "indirect loss" mentions "indirect"."""
-        tests = [atom for atom in self.atoms if isinstance(atom, Mentions)]
-        by_word: dict[str, list[Mentions]] = {}
-        for test in tests:
-            by_word.setdefault(phrase_for(test.phrase).anchor, []).append(test)
-        for longer in tests:
-            pieces = pieces_of(longer.phrase)
-            # A gap or an open ending could be any word, so it must not complete a shorter phrase.
-            sample = " _ ".join(" ".join(words) for words in pieces).replace("*", "_")
-            for shorter in (test for words in pieces for word in words for test in by_word.get(word, ())):
-                if shorter.part == longer.part and phrase_for(shorter.phrase).find(sample):
-                    yield [-self.atoms[longer], self.atoms[shorter]]
+        tests = [(atom, pieces_of(atom.phrase)) for atom in self.atoms if isinstance(atom, Mentions)]
+        by_words = {(test.part, *pieces[0]): test for test, pieces in tests if len(pieces) == 1}
+        for test, pieces in tests:
+            for words in pieces:
+                for start, end in combinations(range(len(words[:_LONGEST_PHRASE]) + 1), 2):
+                    if shorter := by_words.get((test.part, *words[start:end])):
+                        yield [-self.atoms[test], self.atoms[shorter]]
 
     def _atom(self, key: Hashable) -> int:
         if key not in self.atoms:
