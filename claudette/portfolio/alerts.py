@@ -35,8 +35,9 @@ def announce_changes(old: Version, new: Version, comparison: Comparison) -> None
     findings_changed.send(Service, service=service, payload=_about(service) | payload)
     labels = Counter(label.text for row in rows for label in row.labels)
     lines = "\n".join(
-        f"- {text}" + (f" ({count} changed clauses)" if count > 1 else "") for text, count in labels.items()
+        f"- {text}" + (f" ({count} clauses)" if count > 1 else "") for text, count in labels.items()
     )
+    lines = f"On the clauses that changed:\n{lines}"
     opening = f"The terms of {service} differ from the version of {old.date}."
     _mail(service, "findings changed", [opening, telling.warning, telling.headline, lines, link, DISCLAIMER])
 

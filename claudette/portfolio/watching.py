@@ -6,6 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from claudette.analysis.comparison import compare
+from claudette.analysis.inputs import shared_reader
 from claudette.analysis.report import Clause, Report
 from claudette.documents.models import Document, Upload
 from claudette.documents.submitting import Submission, submit
@@ -16,7 +17,6 @@ from claudette.portfolio.versions import READ, add_version
 from claudette.reading.document import ReadError, Reading, Source
 from claudette.reading.fetching import fetch
 from claudette.reading.genre import NOT_TERMS
-from claudette.reading.isolation import Reader
 
 SHRUNK = 0.25  # of the last version's length; a page this short has failed to load
 
@@ -65,14 +65,14 @@ def _differs_from_latest(service: Service, page: Source) -> bool:
     upload = Upload.objects.filter(pk=latest.document_id).first() if latest else None
     if upload and bytes(upload.data) == page.data:
         return False
-    with Reader() as reader:
-        new = reader.read(page)
-        if NOT_TERMS in new.notices:
-            raise ReadError("not_terms", "The page does not look like terms of service. Check the address.")
-        try:
-            old = reader.read(Source(upload.document.name, bytes(upload.data))) if upload else None
-        except ReadError:
-            old = None
+    reader = shared_reader()
+    new = reader.read(page)
+    if NOT_TERMS in new.notices:
+        raise ReadError("not_terms", "The page does not look like terms of service. Check the address.")
+    try:
+        old = reader.read(Source(upload.document.name, bytes(upload.data))) if upload else None
+    except ReadError:
+        old = None
     if old and len(new.text) < SHRUNK * len(old.text):
         raise ReadError(
             "too_short",

@@ -15,11 +15,15 @@ POLISH = "Żadne opłaty nie podlegają zwrotowi po 30 dniach."
 NOTICE = "Your account’s termination is not notified to <b>you</b>."
 
 
+def search_in_steps(monkeypatch, size):
+    for limit in ("_SAMPLE", "_READS", "_SCAN"):
+        monkeypatch.setattr(search, limit, size)
+
+
 @pytest.fixture(params=["at once", "in steps"])
 def clauses(request, workspace, monkeypatch):
     if request.param == "in steps":
-        for limit in ("_SAMPLE", "_READS", "_SCAN"):
-            monkeypatch.setattr(search, limit, 1)
+        search_in_steps(monkeypatch, 1)
     return make_document(
         workspace, make_report([(CLOSE, "TER-24", 3), (NOT_LIABLE, "LTD-1", 2), POLISH, NOTICE])
     )
@@ -71,7 +75,9 @@ def test_earlier_versions_are_searched_on_request(viewer, workspace, clauses):
     assert found(viewer, q="liable", earlier="on") == [NOT_LIABLE]
 
 
-def test_pages_hold_every_hit_once(viewer, workspace, clauses):
+@pytest.mark.parametrize("step", [12, 1000])
+def test_pages_hold_every_hit_once(viewer, workspace, monkeypatch, step):
+    search_in_steps(monkeypatch, step)
     written = [f"Fee number {number} is due." for number in range(2 * search.PAGE + 5)]
     make_document(workspace, make_report([(text, "CH-1", 2) for text in written]))
     assert found(viewer, category="unilateral_change") == found(viewer, q="fee") == written[::-1]
