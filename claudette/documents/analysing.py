@@ -1,5 +1,6 @@
 """What the analysis worker does with a claimed row."""
 
+import time
 from contextlib import suppress
 from itertools import accumulate
 
@@ -16,6 +17,7 @@ from claudette.reading.document import Source
 
 RUN_DOCUMENTS = 16
 RUN_BYTES = 8_000_000
+LOOK_SECONDS = 0.1
 _overtaking = Turns(Analysis.queue, [Priority.INTERACTIVE])
 
 
@@ -27,12 +29,15 @@ def analyse(first: Analysis) -> None:
     else:
         run, sources = _with_sources([first, *_companions(first)])
         reports = analyzer.analyze_many(sources)
+    next_look = 0.0
     for analysis, report in zip(run, reports, strict=True):
         with suppress(LeaseLostError), analysis.finishing():
             store_report(analysis, report)
         # Somebody at a page goes first. The batch's work so far stays in hand meanwhile.
-        if analysis is not run[-1] and (urgent := _overtaking.next_job()):
-            running.run(urgent)
+        if analysis is not run[-1] and time.monotonic() > next_look:
+            next_look = time.monotonic() + LOOK_SECONDS
+            if urgent := _overtaking.next_job():
+                running.run(urgent)
     # Whatever has no report yet goes back to the queue.
     if not release(first) and run:
         cache.save(run)
@@ -57,7 +62,7 @@ def _companions(first: Analysis) -> list[Analysis]:
         priority=first.priority,
         configuration=first.configuration_id,
         attempts=0,
-        document__current=None,
+        document__status=Document.Status.PENDING,
     )
     sizes = dict(alike.order_by("pk").values_list("pk", "document__size")[: RUN_DOCUMENTS - 1])
     fitting = [pk for pk, total in zip(sizes, accumulate(sizes.values()), strict=True) if total <= RUN_BYTES]

@@ -39,7 +39,7 @@ def progress_of(document: Document) -> Progress | None:
     if analysis is None:
         return None
     if analysis.state == State.RUNNING:
-        stage, problem = _("Reading the text and judging each clause…"), ""
+        stage, problem = _("Reading the text and judging each clause…"), worker_problem()
     elif analysis.due_at is None:
         stage, problem = _("Fetching the page…"), worker_problem(Download.queue)
     else:

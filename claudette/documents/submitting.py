@@ -72,11 +72,15 @@ def reanalyse(workspace: Workspace, documents: QuerySet[Document], priority: Pri
 def cancel(analyses: QuerySet[Analysis]) -> int:
     """Stops those that have not started. Returns how many."""
     ending = {"state": State.CANCELLED, "finished_at": timezone.now()}
-    count = analyses.filter(state=State.QUEUED).update(**ending)
-    cancelled = Analysis.objects.filter(**ending)
-    Download.objects.filter(analysis__in=cancelled, state=State.QUEUED).update(**ending)
-    Document.objects.filter(analyses__in=cancelled, current=None).update(status=Document.Status.CANCELLED)
-    return count
+    waiting = Analysis.objects.filter(pk__in=analyses.values("pk"), state=State.QUEUED).select_for_update()
+    ids = list(waiting.order_by("pk").values_list("pk", "document"))
+    for first in range(0, len(ids), CHUNK_DOCUMENTS):
+        analysis_ids, document_ids = zip(*ids[first : first + CHUNK_DOCUMENTS], strict=True)
+        Download.objects.filter(analysis__in=analysis_ids, state=State.QUEUED).update(**ending)
+        Analysis.objects.filter(pk__in=analysis_ids).update(**ending)
+        unread = Document.objects.filter(pk__in=document_ids, status=Document.Status.PENDING)
+        unread.update(status=Document.Status.CANCELLED)
+    return len(ids)
 
 
 def _chunks(submissions: Iterable[Submission]) -> Iterator[list[Submission]]:

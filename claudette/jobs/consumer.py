@@ -22,6 +22,7 @@ from claudette.leases.claims import job_models, sweep
 from claudette.leases.models import Worker
 from claudette.leases.running import hand_back_jobs, jobs_in_hand
 from claudette.leases.waking import wake
+from memnet.encoders import downloading
 
 logger = logging.getLogger(__name__)
 # Inference and training use every core by themselves. Background jobs mostly wait for the network.
@@ -33,9 +34,7 @@ RETRY_LOADING_SECONDS = 10
 class Consumer:
     def __init__(self, queue: str) -> None:
         self.queue = queue
-        self.problem = (
-            "The model is loading. The first start also downloads it." if queue == "analysis" else ""
-        )
+        self.problem = "The model is loading." if queue == "analysis" else ""
         self._changed = threading.Event()
 
     def run(self) -> None:
@@ -76,7 +75,11 @@ class Consumer:
         while True:
             self._changed.clear()
             try:
-                status = {"queue": self.queue, "seen_at": timezone.now(), "problem": self.problem}
+                status = {
+                    "queue": self.queue,
+                    "seen_at": timezone.now(),
+                    "problem": _download() or self.problem,
+                }
                 Worker.objects.update_or_create(name=NAME, defaults=status)
                 sweep(self.queue)
                 idle = not self.problem and jobs_in_hand() < THREADS[self.queue]
@@ -86,6 +89,13 @@ class Consumer:
                 logger.warning("pulse missed", exc_info=not isinstance(error, Error))
                 connection.close()
             self._changed.wait(settings.LEASE_SECONDS / 5)
+
+
+def _download() -> str:
+    if progress := downloading():
+        done, total = (size // 10**6 for size in progress)
+        return f"A model is downloading, which happens only once: {done} of {total} MB."
+    return ""
 
 
 def stop() -> None:

@@ -56,10 +56,10 @@ class Turns:
             priority, kind = lane
             due = kind.due().filter(priority=priority)
             workspaces = due.order_by("workspace").values_list("workspace", flat=True)
-            workspace = (
-                workspaces.filter(workspace__gt=self._last_workspace[lane]).first() or workspaces.first()
-            )
-            if workspace and (jobs := claim(due.filter(workspace=workspace))):
+            if (lowest := workspaces.first()) is None:
+                continue
+            workspace = workspaces.filter(workspace__gt=self._last_workspace[lane]).first() or lowest
+            if jobs := claim(due.filter(workspace=workspace)):
                 self._last_workspace[lane] = workspace
                 self._lanes = [*(other for other in self._lanes if other != lane), lane]
                 return jobs[0]

@@ -81,7 +81,7 @@ def test_a_stranger_neither_sees_nor_changes_anything(workspace, stranger, fill)
                 assert SECRET.encode() not in response.body, route
                 if "<uuid:" in route and route in ROLES:
                     assert response.status_code in (404, 405), route
-                if "<" in route and response.request["REQUEST_METHOD"] == "POST":
+                if "<" in route and response.status_code not in (401, 404, 405):
                     assert rows() == before, route
 
 
