@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from uuid import uuid4
 
-from claudette.analysis.exports.characters import pieces, printable
-from claudette.analysis.report import Clause, Finding, Report
+from claudette.analysis.exports.characters import pieces
+from claudette.analysis.report import Clause, Finding
 from claudette.documents.models import StoredReport, text_hash
 from claudette.review.answers import Answer, Label
 from claudette.review.models import Item
 from claudette.review.vocabulary import Vocabulary
 from rationales import Category, category_named
 
-NEIGHBOURS = 2
+NEIGHBOURS = 3
 RANKED = 4  # rationales listed for a category; search finds the others
 ALSO_TICKED = 0.5  # beside the best one, those that score this much
 
@@ -43,10 +43,13 @@ class Card:
         self.clause = Clause(0, len(item.text), item.text)
         self.before: list[Clause] = []
         self.after: list[Clause] = []
-        if (report := _report_with(item)) and item.position is not None:
-            self.clause = report.clauses[item.position]
-            self.before = report.clauses[max(0, item.position - NEIGHBOURS) : item.position]
-            self.after = report.clauses[item.position + 1 : item.position + 1 + NEIGHBOURS]
+        clauses = _clauses_around(item)
+        self.position = position = _position(item, clauses)
+        if position is not None:
+            self.clause = clauses[position]
+            before = clauses[max(0, position - NEIGHBOURS) : position]
+            self.before = before[:-1] if before and before[-1].text == item.lead_in else before
+            self.after = clauses[position + 1 : position + 1 + NEIGHBOURS]
         self.is_proposal = answer is None
         self.answer = answer or Answer({each.category: _proposed(each) for each in self.clause.findings})
 
@@ -56,11 +59,6 @@ class Card:
         found = self.clause.findings or self.clause.near_misses
         evidence = [span for finding in found for span in finding.rationales[0].evidence]
         return list(pieces(self.clause.text, self.clause.start, evidence))
-
-    @property
-    def distant_lead_in(self) -> str:
-        shown = any(self.item.lead_in in clause.text for clause in self.before)
-        return "" if shown else printable(self.item.lead_in)
 
     @property
     def choices(self) -> list[Choice]:
@@ -94,11 +92,13 @@ def _proposed(finding: Finding) -> Label:
     return Label(finding.level, (best.id, *(match.id for match in others if match.score >= ALSO_TICKED)))
 
 
-def _report_with(item: Item) -> Report | None:
-    """The model's own report, without verdicts, if it still has the item's words in their place."""
-    if item.document is None or item.position is None:
-        return None
-    stored = StoredReport.objects.filter(pk=item.document.current_id).first()
-    report = stored.report() if stored else None
-    there = report.clauses[item.position : item.position + 1] if report else []
-    return report if there and text_hash(there[0].text) == item.text_hash else None
+def _clauses_around(item: Item) -> list[Clause]:
+    """From the model's own report, which has no verdicts."""
+    stored = item.document and StoredReport.objects.filter(pk=item.document.current_id).first()
+    return stored.report().clauses if stored else []
+
+
+def _position(item: Item, clauses: list[Clause]) -> int | None:
+    """Where the item's words are now. An imported item was never told."""
+    places = sorted(range(len(clauses)), key=lambda position: position != item.position)
+    return next((place for place in places if text_hash(clauses[place].text) == item.text_hash), None)

@@ -53,5 +53,5 @@ class PlanForm(forms.ModelForm):
         fields = ["double_percent", "audit_percent"]
         labels = {
             "double_percent": "Judged by two people (%)",
-            "audit_percent": "Drawn at random for the audit set (%)",
+            "audit_percent": "Drawn for the audit set (%)",
         }

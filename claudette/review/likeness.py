@@ -10,6 +10,7 @@ import numpy as np
 
 BITS = 512
 STEM = 6  # letters; enough to join most inflected forms
+_COSINES = np.cos(np.arange(BITS + 1) * np.pi / BITS)
 
 
 def features(text: str) -> dict[str, float]:
@@ -39,4 +40,19 @@ def stack(sketches: Sequence[bytes | memoryview]) -> np.ndarray:
 
 def similarities(one: np.ndarray, others: np.ndarray) -> np.ndarray:
     """Estimated cosines between one row of a stack and all the rows of another."""
-    return np.cos(np.bitwise_count(others ^ one).sum(axis=1) * (np.pi / BITS))
+    return _COSINES[_differing_bits(one, others)]
+
+
+def nearest(sketches: np.ndarray, others: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each sketch, its similarity to the most alike of the others, and which row that is."""
+    likeness, rows = np.zeros(len(sketches)), np.zeros(len(sketches), int)
+    others = np.asfortranarray(others)  # several times quicker to compare
+    for number, one in enumerate(sketches if len(others) else ()):
+        differing = _differing_bits(one, others)
+        rows[number] = differing.argmin()
+        likeness[number] = _COSINES[differing[rows[number]]]
+    return likeness, rows
+
+
+def _differing_bits(one: np.ndarray, others: np.ndarray) -> np.ndarray:
+    return np.bitwise_count(others ^ one).sum(axis=1, dtype=np.uint16)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from claudette.review.likeness import similarities
+from claudette.review.likeness import nearest, similarities
 
 BATCH = 40
 # What `select` is offered: the nearest on each side of every category's threshold, and some at random.
@@ -39,7 +39,7 @@ def select(
     confirmed: (categories,) how many unfair clauses people have found in each
     """
     doubt = np.where(scores < THRESHOLD, scores / THRESHOLD, (1 - scores) / (1 - THRESHOLD))
-    likeness, nearest = _nearest(sketches, seen)
+    likeness, original = nearest(sketches, seen)
     found = confirmed.astype(float)
     picked = np.zeros(len(scores), bool)
     picks: list[Pick] = []
@@ -54,17 +54,7 @@ def select(
         picked[row] = True
         picks.append(Pick(row, category, rare, bool(likeness[row] < FAMILIAR)))
         alike = similarities(sketches[row], sketches)
-        nearest[alike > likeness] = len(seen) + len(picks) - 1
+        original[alike > likeness] = len(seen) + len(picks) - 1
         likeness = np.maximum(likeness, alike)
     passed_over = np.flatnonzero(~picked & (likeness >= NEAR_DUPLICATE))
-    return Selection(picks, {int(row): int(nearest[row]) for row in passed_over})
-
-
-def _nearest(sketches: np.ndarray, seen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    likeness, nearest = np.zeros(len(sketches)), np.zeros(len(sketches), int)
-    if len(seen):
-        for row, sketch in enumerate(sketches):
-            alike = similarities(sketch, seen)
-            nearest[row] = alike.argmax()
-            likeness[row] = alike[nearest[row]]
-    return likeness, nearest
+    return Selection(picks, {int(row): int(original[row]) for row in passed_over})

@@ -89,7 +89,8 @@ def test_people_who_ask_and_send_at_the_same_moment_never_collide(site):
                 form = {node.attrs["name"]: node.attrs["value"] for node in page.css("#judgement > input")}
                 sent = {"data": form | {"action": "reject"}, "headers": {"HX-Request": "true"}}
                 replies = [twice.submit(web.post, f"{site.url}/review/", **sent) for _ in range(2)]
-                page = LexborHTMLParser([each.result().raise_for_status() for each in replies][0].text)
+                _, second = (each.result().raise_for_status() for each in replies)
+                page = LexborHTMLParser(second.text)
 
     with ThreadPoolExecutor() as pool:
         list(pool.map(work, people))

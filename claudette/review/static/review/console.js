@@ -113,7 +113,7 @@
   }
 
   function nextOpenLine() {
-    const lines = all(".open, [aria-current]", outline);
+    const lines = all(".open, .disputed, [aria-current]", outline);
     return step(lines, currentLine(), 1);
   }
 
