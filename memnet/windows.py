@@ -7,9 +7,11 @@ from typing import TypeVar
 from tokenizers import Tokenizer
 
 WINDOW = 192
-# A long clause names its subject and verb first, so every window repeats the opening.
-OPENING = 32
-OVERLAP = 32
+# A longer clause is read in smaller pieces, so that a few unfair words are not drowned by the rest.
+PIECE = 112
+# It names its subject and verb first, so every piece repeats the opening.
+OPENING = 24
+OVERLAP = 28
 
 T = TypeVar("T")
 
@@ -28,6 +30,6 @@ def windows(tokens: Sequence[T]) -> list[list[T]]:
     if len(tokens) <= WINDOW:
         return [list(tokens)]
     opening, body, closing = tokens[:OPENING], tokens[OPENING:-1], tokens[-1]
-    size = WINDOW - OPENING - 1
+    size = PIECE - OPENING - 1
     starts = [*range(0, len(body) - size, size - OVERLAP), len(body) - size]
     return [[*opening, *body[start : start + size], closing] for start in starts]

@@ -25,6 +25,7 @@ class Verdict:
     reviewer: str
     date: str
     level: int | None = None
+    rationales: list[str] = field(default_factory=list)  # those the reviewer chose, as "ID: text"
 
 
 @dataclass(slots=True)

@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 from memnet.corpora import Example
 from memnet.masking import mask, ordinary_words, provider_name
 from memnet.slots import Slots
-from memnet.windows import windows
+from memnet.windows import WINDOW
 
 UNKNOWN = -1.0
 
@@ -83,9 +83,8 @@ def merge_repeats(examples: Sequence[Example]) -> list[Example]:
 
 
 def encode(examples: Sequence[Example], tokenizer: Tokenizer, slots: Slots) -> Dataset:
-    tokens = [
-        windows(encoding.ids)[0] for encoding in tokenizer.encode_batch_fast([e.text for e in examples])
-    ]
+    encodings = tokenizer.encode_batch_fast([example.text for example in examples])
+    tokens = [encoding.ids[:-1][: WINDOW - 1] + encoding.ids[-1:] for encoding in encodings]
     labels = np.zeros((len(examples), len(slots.categories)), np.float32)
     clearly = np.full_like(labels, UNKNOWN)
     links = np.full((len(examples), len(slots.ids)), UNKNOWN, np.float32)

@@ -15,7 +15,10 @@ def tiny_encoder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("encoder")
     torch.manual_seed(0)
     config = BertConfig(hidden_size=32, num_hidden_layers=1, num_attention_heads=2, intermediate_size=32)
-    BertModel(config).save_pretrained(folder)
+    encoder = BertModel(config)
+    # Untrained, it can tell words apart only if they outweigh their positions.
+    torch.nn.init.normal_(encoder.embeddings.word_embeddings.weight)
+    encoder.save_pretrained(folder)
     tokenizer = tokenizer_folder(ModelFile.load(shipped_model()), engines_folder()) / "tokenizer.json"
     (folder / "tokenizer.json").write_bytes(tokenizer.read_bytes())
     return str(folder)

@@ -35,7 +35,7 @@ def quiet(_share):
     ids=lambda choices: "-".join(map(str, choices.values())),
 )
 def test_every_system_learns(choices, tiny_encoder, examples, tmp_path):
-    recipe = Recipe(encoder=tiny_encoder, epochs=8, learning_rate=1e-2, **choices)
+    recipe = Recipe(encoder=tiny_encoder, epochs=8, batch_size=6, learning_rate=1e-2, **choices)
     outcome = runs.run_fold(recipe, Fold(examples, examples, examples), SLOTS, tmp_path, quiet)
     scores, truth = outcome["scores"], outcome["truth"]
     assert scores[truth].mean() > 2 * scores[~truth].mean()
