@@ -53,8 +53,17 @@ class Entry:
         return f"{self.level_name}: {printable(self.category.name)}"
 
     @property
+    def scored(self) -> bool:
+        """A finding that a person added has no scores of the model's."""
+        return not (self.finding.verdict and self.finding.verdict.decision == "added")
+
+    @property
     def place(self) -> str:
         return place_of(self.clause)
+
+    @property
+    def origin(self) -> str:
+        return f"score {self.finding.score:.0%}" if self.scored else "added on review"
 
     @property
     def lead_in(self) -> str:
@@ -72,10 +81,11 @@ class Entry:
     @property
     def reasons(self) -> list[tuple[str, str]]:
         """The rationales, best first, each with its label."""
-        return [
-            ("Also" if rank else "Why", printable(f"{match.text} ({match.id}, {match.score:.0%})"))
-            for rank, match in enumerate(self.finding.rationales)
-        ]
+        reasons = []
+        for rank, match in enumerate(self.finding.rationales):
+            source = f"{match.id}, {match.score:.0%}" if self.scored else match.id
+            reasons.append(("Also" if rank else "Why", printable(f"{match.text} ({source})")))
+        return reasons
 
     @property
     def legal_basis(self) -> str:

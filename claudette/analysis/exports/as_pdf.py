@@ -140,7 +140,7 @@ def _category(group: Group) -> Iterator[Flowable]:
 
 def _finding(entry: Entry) -> Iterator[Flowable]:
     ink, tint = INK[entry.level], TINT[entry.level]
-    details = _text(" · ".join(filter(None, [f"score {entry.finding.score:.0%}", entry.place])))
+    details = _text(" · ".join(filter(None, [entry.origin, entry.place])))
     yield CondPageBreak(80)
     heading = f'<font color="{ink}"><b>{entry.number}. {entry.level_name}</b></font>'
     yield Paragraph(f'{heading} <font color="{SOFT}" size="8.5">· {details}</font>', FINDING)

@@ -63,7 +63,7 @@ def _summary(console: Console, account: Account) -> Iterator[str]:
 
 
 def _finding(console: Console, entry: Entry) -> Iterator[str]:
-    details = filter(None, [f"score {entry.finding.score:.0%}", entry.place])
+    details = filter(None, [entry.origin, entry.place])
     heading = [(entry.level_name, LEVEL_STYLES[entry.level]), ("".join(f" · {d}" for d in details), DIM)]
     yield console.wrap(heading, "    ", f"{entry.number:>2}. ")
     quote = [(text, UNDERLINED if matched else "") for text, matched in entry.quote]

@@ -64,7 +64,7 @@ def _finding(entry: Entry) -> Row:
         "category": finding.category,
         "level": entry.level or None,
         "level_name": entry.level_name,
-        "score": round(finding.score, 3),
+        "score": round(finding.score, 3) if entry.scored else None,
         "clause": printable(clause.text),
         "rationale_id": printable(best.id),
         "rationale": printable(best.text),

@@ -103,6 +103,15 @@ def test_a_rejected_finding_is_shown_as_rejected_and_not_counted(format):
     assert format == "csv" or "0 clearly unfair, 1 potentially unfair" in words
 
 
+@pytest.mark.parametrize("format", READABLE)
+def test_a_persons_own_finding_has_no_score(format):
+    report = make_report([(POLISH, "TER-24", 3, 0.77)])
+    report.clauses[0].findings[0].verdict = Verdict("added", "Ola", "2030-01-02")
+    words = words_in(format, report, day=date(2030, 5, 6))
+    assert "Added by Ola" in words
+    assert "77" not in words
+
+
 @pytest.mark.parametrize("format", ["text", "html", "pdf"])
 def test_what_a_rule_removed_stays_visible(format):
     report = make_report([(POLISH, "TER-24", 3)])
