@@ -5,6 +5,7 @@ from django.dispatch import Signal
 # workspace, draft: change the `configuration.Draft` to change what the workspace's analyzer knows.
 configuring = Signal()
 # analysis, document, report: sent inside the transaction that stores a report, also a failed one.
+# It is not sent for a submission that came with its failure.
 document_finished = Signal()
 # document, report: the report is about to be shown or exported, and may be given human verdicts.
 report_loading = Signal()

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet
 from django.utils import timezone
 
 from claudette.accounts.models import Workspace
-from claudette.analysis.report import Failure
+from claudette.analysis.report import Failure, Report
 from claudette.documents.configuration import current_configuration
-from claudette.documents.models import Analysis, Configuration, Document, Download, Upload
-from claudette.documents.storing import fail_unread
+from claudette.documents.models import Analysis, Configuration, Document, Download, StoredReport, Upload
 from claudette.leases.models import Priority, State
 from claudette.leases.waking import wake
 
@@ -124,15 +123,30 @@ def _store(
         )
         for item, document in zip(chunk, documents, strict=True)
     )
-    downloads = []
-    for item, analysis in zip(chunk, analyses, strict=True):
-        if item.failure:
-            fail_unread(analysis, item.failure.code, item.failure.message)
-        elif item.data is None:
-            downloads.append(Download(workspace=workspace, analysis=analysis, priority=priority))
-    if Download.objects.bulk_create(downloads):
+    pairs = list(zip(chunk, analyses, strict=True))
+    _refuse([(analysis, item.failure) for item, analysis in pairs if item.failure])
+    to_fetch = [analysis for item, analysis in pairs if item.data is None and not item.failure]
+    if Download.objects.bulk_create(
+        Download(workspace=workspace, analysis=each, priority=priority) for each in to_fetch
+    ):
         wake(Download.queue)
     return analyses
+
+
+def _refuse(refused: list[tuple[Analysis, Failure]]) -> None:
+    """All at once, since a batch may be nothing but mistakes."""
+    ending = {"state": State.DONE, "outcome": Document.Status.FAILED, "finished_at": timezone.now()}
+    reports = []
+    for analysis, failure in refused:
+        vars(analysis).update(ending)
+        analysis.document.status, analysis.document.current = Document.Status.FAILED, analysis
+        packed = StoredReport.pack(Report(analysis.document.name, "failed", failure))
+        reports.append(StoredReport(analysis=analysis, packed=packed))
+    StoredReport.objects.bulk_create(reports)
+    Analysis.objects.filter(pk__in=[analysis.pk for analysis, _ in refused]).update(**ending)
+    Document.objects.filter(pk__in=[analysis.document_id for analysis, _ in refused]).update(
+        status=Document.Status.FAILED, current=Analysis.objects.filter(document=OuterRef("pk")).values("pk")
+    )
 
 
 def _tidy(name: str) -> str:

@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from claudette.analysis import Analyzer
+from claudette.analysis.report import Failure
 from claudette.documents.models import Analysis, Document
 from claudette.documents.reports import load_report
 from claudette.documents.submitting import Submission, submit
@@ -78,6 +79,13 @@ def test_a_file_over_the_limit_is_refused_without_being_stored(annotator, monkey
     upload(annotator, SAMPLE)
     document = Document.objects.get()
     assert (document.status, document.size) == ("failed", 0)
+
+
+def test_many_refusals_take_few_queries(workspace, django_assert_max_num_queries):
+    with django_assert_max_num_queries(40):
+        submit(workspace, [Submission("a", failure=Failure("bad", f"Number {n}.")) for n in range(100)])
+    document = Analysis.objects.filter(state="done", outcome="failed").latest("pk").document
+    assert (document.status, load_report(document).error.message) == ("failed", "Number 99.")
 
 
 def test_a_huge_request_is_refused_before_it_is_read(client, db):

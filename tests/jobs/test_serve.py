@@ -4,14 +4,14 @@ import socket
 from pathlib import Path
 
 import httpx
-import psutil
 import pytest
 from django.core.management import CommandError, call_command
 
 from claudette.documents.models import Analysis
 from claudette.documents.submitting import Submission, submit
+from claudette.home import home
 from claudette.leases.models import Worker
-from tests.support.live import Server, eventually
+from tests.support.live import eventually
 
 
 def test_healthz_waits_for_a_ready_worker(client, db):
@@ -22,22 +22,11 @@ def test_healthz_waits_for_a_ready_worker(client, db):
     assert client.get("/healthz").status_code == 200
 
 
-def test_the_printed_link_signs_in_and_a_signal_stops_everything(tmp_path):
-    server = Server(CLAUDETTE_HOME=str(tmp_path), DATABASE_URL="", CELERY_BROKER_URL="")
-    try:
-        assert (
-            "My workspace" in httpx.get(server.link, follow_redirects=True, timeout=60, trust_env=False).text
-        )
-        children = psutil.Process(server.process.pid).children(recursive=True)
-        listening = {
-            each.laddr.ip for child in children for each in child.net_connections() if each.status == "LISTEN"
-        }
-        assert listening == {"127.0.0.1"}
-    finally:
-        server.stop()
-    assert server.process.returncode == 0
-    eventually(lambda: not any(child.is_running() and child.status() != "zombie" for child in children))
-    assert (tmp_path / "secret-key").stat().st_mode & 0o077 == 0
+def test_the_site_is_private_and_the_printed_link_signs_in(server):
+    assert "My workspace" in httpx.get(server.link, follow_redirects=True, timeout=60, trust_env=False).text
+    sockets = [each for child in server.children() for each in child.net_connections()]
+    assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
+    assert (home() / "secret-key").stat().st_mode & 0o077 == 0
 
 
 def test_a_killed_worker_is_replaced_and_a_lost_message_loses_nothing(site, server, monkeypatch):
@@ -51,11 +40,7 @@ def test_a_killed_worker_is_replaced_and_a_lost_message_loses_nothing(site, serv
 
 def test_the_web_process_loads_no_model(site, server):
     httpx.get(f"{site.url}/sign-in/", timeout=60, trust_env=False).raise_for_status()
-    web = [
-        each
-        for each in psutil.Process(server.process.pid).children(recursive=True)
-        if "web" in each.cmdline()
-    ]
+    web = [each for each in server.children() if "web" in each.cmdline()]
     libraries = "".join(Path(f"/proc/{each.pid}/maps").read_text() for each in web)
     assert web and "libtorch" not in libraries and "onnxruntime" not in libraries
 

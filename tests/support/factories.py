@@ -4,7 +4,7 @@ from itertools import count
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.test import Client
+from django.test import Client, override_settings
 
 from claudette.accounts.models import Membership, Role, Workspace
 from claudette.analysis.report import Clause, Finding, RationaleMatch, Report
@@ -88,6 +88,7 @@ def make_document(workspace, report=None, user=None):
     return workspace.documents.get(pk=analysis.document_id)
 
 
+@override_settings(LEASE_SECONDS=3600)  # the renewing thread cannot see a test's uncommitted rows
 def run_jobs(*queues):
     """Does the workers' job in this process, with the real handlers, until nothing is due."""
     while sum(run_due_jobs(queue) for queue in queues or ("background", "analysis")):

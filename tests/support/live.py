@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import psutil
 import pytest
 from django.conf import settings
 from django.db import connections
@@ -35,6 +36,13 @@ def eventually(condition, seconds=PATIENCE_SECONDS):
     return value
 
 
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
 class Server:
     """`claudette serve` in a process of its own. It is ready for requests when this returns."""
 
@@ -47,6 +55,9 @@ class Server:
             command, cwd=ROOT, env=self.environment, stdout=subprocess.PIPE, text=True
         )
         self.link = next(line.strip() for line in self.process.stdout if "/sign-in/" in line)
+
+    def children(self):
+        return psutil.Process(self.process.pid).children(recursive=True)
 
     def stop(self):
         self.process.terminate()
@@ -71,7 +82,11 @@ def server(django_db_blocker):
     server = Server(**environment)
     server.database = default.settings_dict | {"NAME": name}
     yield server
+    # SIGTERM must stop everything. Checking that here spares the run a second start.
+    children = server.children()
     server.stop()
+    assert server.process.returncode == 0
+    eventually(lambda: all(map(has_ended, children)))
     if default.vendor != "sqlite":
         with django_db_blocker.unblock(), default._nodb_cursor() as cursor:
             cursor.execute(f"DROP DATABASE {name} WITH (FORCE)")
