@@ -5,7 +5,7 @@ import json
 import shutil
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from tempfile import TemporaryFile
 from typing import Any, TypeVar
@@ -52,8 +52,8 @@ def batch_in(request: HttpRequest) -> Iterator[Intake]:
         documents = _parsed(request, NewBatch).documents
         yield Intake(checked(map(from_json, documents)), documents)
     elif request.content_type == MULTIPART:
-        files = _uploaded(request)
-        yield Intake(checked(from_files(files)), files=files)
+        with _uploaded(request) as files:
+            yield Intake(checked(from_files(files)), files=files)
     elif request.content_type in _ZIP_TYPES:
         with _spooled(request, "batch.zip") as file:
             try:
@@ -72,10 +72,10 @@ def document_in(request: HttpRequest, filename: str) -> Iterator[Intake]:
         document = _parsed(request, NewDocument)
         yield Intake([from_json(document)], [document])
     elif request.content_type == MULTIPART:
-        file, *others = _uploaded(request)
-        if others:
-            raise invalid([(["body"], "Send one file here, and several to /batches.")])
-        yield Intake([from_file(file)], files=[file])
+        with _uploaded(request) as files:
+            if len(files) > 1:
+                raise invalid([(["body"], "Send one file here, and several to /batches.")])
+            yield Intake([from_file(files[0])], files=files)
     elif request.content_type == "application/x-www-form-urlencoded":  # curl's default: it may be anything
         raise _unsupported(JSON, MULTIPART, "the file's own type")
     else:
@@ -101,10 +101,16 @@ def checked(entries: Iterable[Entry]) -> list[Entry]:
 
 def parse_json(data: bytes) -> Any:
     try:
-        return json.loads(data)
+        return json.loads(data, parse_float=_number)
     except (ValueError, RecursionError) as error:
         cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
         raise ProblemError(400, "malformed", f"The body is not JSON in UTF-8: {cause}.") from error
+
+
+def _number(digits: str) -> float:
+    """To JSON Schema, 2.0 is an integer."""
+    number = float(digits)
+    return int(number) if number.is_integer() else number
 
 
 def _parsed(request: HttpRequest, model: type[Model]) -> Model:
@@ -115,19 +121,23 @@ def _parsed(request: HttpRequest, model: type[Model]) -> Model:
         raise invalid((("body", *fault["loc"]), fault["msg"]) for fault in faults) from error
 
 
-def _uploaded(request: HttpRequest) -> list[File]:
-    try:
-        files: list[File] = [file for _, named in request.FILES.lists() for file in named]
-    except TooManyFilesSent as error:
-        raise _too_many() from error
-    # Or a document whose part lacks a file name would be dropped in silence.
-    for name in request.POST:
-        raise invalid(
-            [(["body", name], "Each part must be a file with a name, as from curl -F files=@NAME.")]
-        )
-    if not files:
-        raise invalid([(["body", "files"], "Send at least one file.")])
-    return files
+@contextmanager
+def _uploaded(request: HttpRequest) -> Iterator[list[File]]:
+    # Spooled first: of an upload that was cut off, Django would keep the files that had arrived.
+    with _spooled(request, "") as body:
+        body.seek(0)
+        try:
+            fields, parts = request.parse_file_upload(request.META, body)
+        except TooManyFilesSent as error:
+            raise _too_many() from error
+    with ExitStack() as closing:
+        files: list[File] = [closing.enter_context(file) for _, named in parts.lists() for file in named]
+        # Or a document whose part lacks a file name would be dropped in silence.
+        for name in fields:
+            raise invalid([(["body", name], "Each part must be a named file, as from curl -F files=@NAME.")])
+        if not files:
+            raise invalid([(["body", "files"], "Send at least one file.")])
+        yield files
 
 
 @contextmanager

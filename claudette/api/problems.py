@@ -56,7 +56,7 @@ def _refusal(error: Exception) -> ProblemError | None:
         case ProblemError():
             return error
         case ninja_errors.ValidationError() if all(fault["loc"][0] != "path" for fault in error.errors):
-            return invalid((fault["loc"], fault["msg"]) for fault in error.errors)
+            return invalid((_place(*fault["loc"]), fault["msg"]) for fault in error.errors)
         case Http404() | ninja_errors.ValidationError():
             return ProblemError(404, "not_found", "This workspace has nothing with that id.")
         case ninja_errors.AuthenticationError():
@@ -69,6 +69,11 @@ def _refusal(error: Exception) -> ProblemError | None:
         case FeedbackError() | ExportError() | PackError():
             return ProblemError(409, "refused", str(error))
     return None
+
+
+def _place(source: str, *path: str | int) -> tuple[str | int, ...]:
+    """django-ninja puts the name of the view's own argument after the source."""
+    return (source, *(path[1:] if len(path) > 1 or source == "body" else path))
 
 
 def _mishap(error: Exception) -> ProblemError:

@@ -99,6 +99,6 @@ class StoredDocument(Output):
     clause_count: int
     potentially_count: int
     clearly_count: int
-    tally: dict[str, tuple[int, int]] = Field(description="For each category, its findings of level 2 and 3.")
+    tally: dict[str, list[int]] = Field(description="For each category, its findings of level 2 and 3.")
     reviewed: bool
     created_at: datetime

@@ -6,6 +6,7 @@ from zipfile import ZIP_BZIP2
 
 import pytest
 from click.testing import CliRunner
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -141,6 +142,12 @@ def test_limits_hold_for_what_a_zip_unpacks_to(api, monkeypatch):
     monkeypatch.setattr(limits, "BATCH_DOCUMENTS", 2)
     for body in (zipped({"a": "a" * 10_001}), zipped(dict.fromkeys("abc", "")), b"x" * 10_001):
         assert problem(api.post("/batches", body, "application/zip")) == (413, "too_large")
+
+
+def test_an_upload_that_is_cut_off_makes_no_batch_of_what_arrived(api):
+    body = encode_multipart(BOUNDARY, {"files": [upload(name, TERMS) for name in "abc"]})
+    cut = {"wsgi.input": io.BytesIO(body[:-200])}
+    assert problem(api.generic("POST", "/batches", body, MULTIPART_CONTENT, **cut)) == (400, "malformed")
 
 
 def test_a_part_that_is_no_file_is_not_dropped_in_silence(api):
