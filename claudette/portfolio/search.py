@@ -94,7 +94,7 @@ def _in_older(workspace: Workspace, query: Query, before: int) -> tuple[list[int
     sample = older[_SAMPLE : _SAMPLE + 1].first()
     having = sample and _with_words(older.filter(pk__gt=sample), [[word] for word in words]).count()
     floor = max(before - (before - sample) * _READS // having, 0) if sample and having else 0
-    wanted = " & ".join(word + ":*" * _is_stem(word) for word in words)
+    wanted = " & ".join(" & ".join(term) + ":*" * _is_stem(term[-1]) for term in query.terms)
     indexed = RawSQL(f"{_INDEXED} @@ to_tsquery('simple', %s)", [wanted], BooleanField())
     with transaction.atomic(), connection.cursor() as cursor:
         # With less memory the index remembers only pages, and every clause on them is parsed again.
