@@ -32,11 +32,12 @@ from memnet.windows import load_tokenizer
 from memnet.word_model import WordModel, tf_idf
 
 RECIPE = Recipe(epochs=6, batch_size=32, learning_rate=2e-3, word_dropout=0)
+MIN_CLAUSES_SEEN = 4_000  # a small workspace takes more epochs
 ANCHOR_WEIGHT = 0.3  # of an unjudged score, where a judged one has 1
 ALIKE = 0.12  # cosine of TF-IDF vectors
 WORD_STIFFNESS = 0.05  # the penalty on changing the word model's weights
 RARE_IDF = 5  # n-grams in under 2% of clauses
-FIRST_STAGE_ROOM = 0.3  # how far above the first stage's cut an unfair clause should be
+FIRST_STAGE_ROOM = 1.5  # how far above the first stage's cut an unfair clause should be
 FIRST_STAGE_SLOPE = 8
 READING_SHARE = 0.8  # of the time
 
@@ -176,12 +177,7 @@ def _correct_reader(
 
     # The system's own category loss is on raw matches and would undo the calibration, so ours replaces it.
     data = replace(data, labels=np.full_like(data.labels, UNKNOWN))
-    system = Claudette(network.requires_grad_(), Slots.built_in(model.settings.slots), RECIPE)
-    fit(
-        system,
-        data,
-        plan_batches(data, np.full(len(data.tokens), np.inf), RECIPE),
-        RECIPE,
-        progress,
-        score_loss,
-    )
+    recipe = replace(RECIPE, epochs=max(RECIPE.epochs, MIN_CLAUSES_SEEN // len(data.tokens)))
+    system = Claudette(network.requires_grad_(), Slots.built_in(model.settings.slots), recipe)
+    every_clause = plan_batches(data, np.full(len(data.tokens), np.inf), recipe)
+    fit(system, data, every_clause, recipe, progress, score_loss)

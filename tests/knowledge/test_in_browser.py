@@ -21,3 +21,10 @@ def test_an_expert_writes_previews_and_saves_a_new_category(site, page):
     page.get_by_role("button", name="Analyse it again").click()
     page.goto(document.get_absolute_url())
     expect(page.get_by_text("Auto renewal").first).to_be_visible()
+
+    pack = page.request.get("/rationales/export/?own").body().replace(b"level = 2", b"level = 3")
+    page.goto("/rationales/import/")
+    page.get_by_label("Rationale pack").set_input_files({"name": "a.toml", "mimeType": "", "buffer": pack})
+    page.get_by_role("button", name="Preview").click()
+    expect(page.get_by_text(f"replaces 1: {KEY}")).to_be_visible()
+    expect(page.get_by_text("Would change level: 1")).to_be_visible()
