@@ -31,6 +31,9 @@ class InvitationForm(RoleForm, EmailForm):
 
 class SignInForm(auth_forms.AuthenticationForm):
     username = auth_forms.UsernameField(label="E-mail address", max_length=150)
+    password = forms.CharField(
+        label="Password", strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
+    )
     error_messages = auth_forms.AuthenticationForm.error_messages | {
         "invalid_login": "The address or the password is wrong."
     }

@@ -52,6 +52,10 @@ def test_on_a_phone_nothing_overflows_and_the_explanation_is_a_sheet(site, open_
     for address in ("/", make_document(site.workspace).get_absolute_url()):
         page.goto(address)
         assert page.evaluate("document.documentElement.scrollWidth") == 360
+    menu = page.locator("main .menu").first
+    menu.locator("summary").click()
+    expect(menu.locator("> div")).to_be_in_viewport(ratio=1)
+    page.keyboard.press("Escape")
     expect(page.locator("#explanation")).to_be_hidden()
     page.get_by_role("button", name="Next finding").click()
     expect(page.locator("#explanation h2").first).to_have_text("Unilateral termination")
