@@ -13,6 +13,8 @@ from memnet.slots import Slots
 
 MIN_SHARE = 0.25  # of its category's best score, for a rationale to be worth showing
 MAX_PER_CATEGORY = 6
+# The first stage is one model for all categories, and underrates the rare ones. Their own columns get a say.
+SUSPICIOUS_MARGIN = -0.3
 
 _decode = msgspec.msgpack.Decoder(list[Match]).decode
 
@@ -49,8 +51,9 @@ class TrainedSlots:
         runtime = self._runtime
         owners, windows = runtime.windows([passage.masked for passage in passages])
         margins = runtime.model.words.margins(windows)
+        suspect = (margins[:, -1] >= self._gate) | (margins[:, :-1].max(1) >= SUSPICIOUS_MARGIN)
         # A window with only the encoder's two markers has nothing to read.
-        worth_reading = (margins[:, -1] >= self._gate) & (np.array([len(window) for window in windows]) > 2)
+        worth_reading = suspect & (np.array([len(window) for window in windows]) > 2)
         chosen = np.unique(owners[worth_reading]).tolist()
         first_window = np.searchsorted(owners, np.arange(len(passages) + 1))
         rows_of = {passages[number]: range(*first_window[number : number + 2]) for number in chosen}

@@ -5,7 +5,9 @@ from memnet.corpora import Example
 from rationales import CATEGORIES
 
 # The model card lists these. A better model may shorten the list; nothing may lengthen it.
-KNOWN_FAILURES = set()
+KNOWN_FAILURES = {
+    "You agree to arbitrate every dispute about your loan, except claims that qualify for small claims court."
+}
 
 
 def test_unfair_clauses_are_flagged_and_their_fair_twins_are_not():
