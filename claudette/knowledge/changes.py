@@ -34,7 +34,7 @@ def steps(change: Change, catalogue: dict[str, Entry], by: str) -> Iterator[tupl
         entry = catalogue.get(given.id)
         if entry and entry.rationale.category != given.category:
             raise PackError(f"{given.id} is a rationale of {entry.rationale.category}. Use another id.")
-        rationale = _credited(_tidy(given), entry and entry.shipped, by)
+        rationale = _credited(_tidy(given), entry.shipped if entry else None, by)
         if not entry or entry.retired or entry.rationale != rationale:
             yield rationale, False
 

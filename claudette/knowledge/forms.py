@@ -16,7 +16,8 @@ NEW_CATEGORY = "+"
 
 class ChangeForm(forms.Form):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
         self.fields["note"] = forms.CharField(label="Note for the history", max_length=200, required=False)
 
     def change(self) -> Change:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from math import comb
 from typing import Literal, NamedTuple
 
-from rationales import category_named
+from rationales import CATEGORIES
 
 SIGNIFICANCE = 0.05
 CATEGORY_SLACK = 1  # mistakes that a category may add, net
@@ -78,7 +78,9 @@ class Comparison:
 
     @property
     def named_rows(self) -> list[tuple[str, Row]]:
-        return [(category_named(key).name, row) for key, row in self.categories.items()]
+        return [
+            (each.name, self.categories[key]) for key, each in CATEGORIES.items() if key in self.categories
+        ]
 
     @property
     def verdict(self) -> Verdict:

@@ -39,6 +39,8 @@ def gather(run: TrainingRun, ordinary_words: frozenset[str]) -> Material:
 
     @cache
     def provider(document: UUID | None) -> str | None:
+        if document is None:
+            return None
         current = Document.objects.filter(pk=document).values("current")
         stored = StoredReport.objects.filter(pk__in=current).first()
         return provider_name(stored.report().text, ordinary_words) if stored else None

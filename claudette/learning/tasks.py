@@ -16,6 +16,7 @@ def start_due_runs() -> None:
     wanted = Automation.objects.filter(threshold__isnull=False).select_related("workspace")
     for automation, family in product(wanted, FAMILIES.values()):
         workspace = automation.workspace
-        if count_judged(workspace, family, since=runs(workspace, family).first()) >= automation.threshold:
+        new = count_judged(workspace, family, since=runs(workspace, family).first())
+        if automation.threshold and new >= automation.threshold:
             with suppress(ValidationError):  # too few of them are in the built-in categories
                 start_run(workspace, family, AUTOMATIC)

@@ -82,6 +82,7 @@ def _compare(run: TrainingRun, material: Material, *models: Path) -> Comparison:
         analyzer = Analyzer(draft.rationales, draft.without, models=[path], cache=cache)
         clauses = analyzer.judge(texts, FAMILIES[run.family].languages[0])
         flags.append([{finding.category for finding in clause.findings} for clause in clauses])
-    pairs = list(zip(*flags, strict=True))
+    live, candidate = flags
+    pairs = list(zip(live, candidate, strict=True))
     labels = [{c: bool(truth) for c, truth in example.labels.items()} for example in material.held_out]
-    return compare(((each, *pair) for each, pair in zip(labels, pairs, strict=False)), pairs[len(labels) :])
+    return compare(zip(labels, live, candidate, strict=False), pairs[len(labels) :])

@@ -29,8 +29,11 @@ class Version:
     state: str = "done"
     progress: float = 1
     created_at: datetime | None = None
-    verdict: str = ""
     comparison: Comparison | None = None
+
+    @property
+    def verdict(self) -> str:
+        return self.comparison.verdict.kind if self.comparison else ""
 
 
 def runs(workspace: Workspace, family: Family) -> QuerySet[TrainingRun]:
@@ -41,17 +44,22 @@ def runs(workspace: Workspace, family: Family) -> QuerySet[TrainingRun]:
 def versions(workspace: Workspace) -> list[Version]:
     found = []
     for family in FAMILIES.values():
-        live, names = live_number(workspace, family), (family.id, family.languages)
-        for run in runs(workspace, family):
-            comparison = run.comparison
-            standing = (
-                run.state,
-                run.progress,
-                run.created_at,
-                comparison.verdict.kind if comparison else "",
+        live = live_number(workspace, family)
+        found += [
+            Version(
+                family=family.id,
+                languages=family.languages,
+                number=run.number,
+                model_id=run.model_id,
+                live=run.number == live,
+                state=run.state,
+                progress=run.progress,
+                created_at=run.created_at,
+                comparison=run.comparison,
             )
-            found.append(Version(*names, run.number, run.model_id, run.number == live, *standing, comparison))
-        found.append(Version(*names, 0, family.shipped_id, live == 0))
+            for run in runs(workspace, family)
+        ]
+        found.append(Version(family.id, family.languages, 0, family.shipped_id, live == 0))
     return found
 
 
