@@ -54,7 +54,7 @@ def export_records(judgements: QuerySet[Judgement]) -> Iterator[Record]:
 
 def import_records(workspace: Workspace, records: dict[int, Record], user: User) -> Imported:
     """All or nothing. What the workspace has already is left alone, so a file can be imported twice."""
-    vocabulary = Vocabulary(workspace)
+    vocabulary = Vocabulary.today(workspace)
     steps: dict[UUID, tuple[Record, Judgement]] = {}
     for line, record in records.items():
         try:
@@ -92,7 +92,7 @@ def _judgement(workspace: Workspace, record: Record, vocabulary: Vocabulary, use
         kind=record.kind,
         source=Judgement.Source.IMPORT,
         answer=answer.dump(),
-        author=record.author or str(user),
+        author=record.author.strip() or str(user),
         created_at=when,
     )
 
@@ -128,13 +128,12 @@ def _store(workspace: Workspace, steps: Sequence[tuple[Record, Judgement]]) -> i
 
 def _homes(workspace: Workspace, records: Sequence[Record]) -> list[UUID | None]:
     """The document that each record names, or else one with its words: they will be deleted together."""
-    named = scoped(workspace, Document).filter(pk__in={record.document_id for record in records})
-    present = set(named.values_list("pk", flat=True))
+    named = {record.document_id for record in records if record.document_id}
+    present = set(scoped(workspace, Document).filter(pk__in=named).values_list("pk", flat=True))
     hashes = [text_hash(record.text) for record in records]
-    first = scoped(workspace, Clause).filter(text_hash__in=hashes).values("text_hash").annotate(pk=Min("pk"))
-    holders = dict(
-        Clause.objects.filter(pk__in=[row["pk"] for row in first]).values_list("text_hash", "document")
-    )
+    copies = scoped(workspace, Clause).filter(text_hash__in=hashes).values("text_hash")
+    first = list(copies.annotate(first=Min("pk")).values_list("first", flat=True))
+    holders = dict(Clause.objects.filter(pk__in=first).values_list("text_hash", "document"))
     return [
         record.document_id if record.document_id in present else holders.get(words)
         for record, words in zip(records, hashes, strict=True)

@@ -46,11 +46,12 @@ def skips(workspace: Workspace, user: User, source: str) -> QuerySet[Judgement]:
     return steps.filter(kind=Judgement.Kind.SKIP)
 
 
-def return_to(item: Item, user: User) -> None:
+def return_to(item: Item, user: User) -> Item:
     """Swaps whatever the person holds for this item."""
     held = Item.objects.filter(workspace=item.workspace_id, leased_to=user)
     held.update(leased_until=None)
     _lease(Item.objects.filter(pk=item.pk), user)
+    return item
 
 
 def _lease_first(items: QuerySet[Item], user: User) -> tuple[Item | None, int]:

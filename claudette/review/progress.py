@@ -1,10 +1,11 @@
 """The figures on the progress page."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
-from django.db.models import Count, Max, Q
+from django.db.models import Count, Q
 from django.utils import timezone
 
 from claudette.accounts.access import scoped
@@ -14,7 +15,7 @@ from claudette.documents.models import Document, Finding
 from claudette.review.agreement import krippendorff_alpha
 from claudette.review.answers import Answer
 from claudette.review.models import Item, Judgement, Twin
-from claudette.review.settled import settled_items
+from claudette.review.settled import count_confirmed, settled_items
 
 
 @dataclass(frozen=True)
@@ -52,16 +53,15 @@ class Progress:
             for unit in self.units
         )
 
-    def people(self) -> list[dict[str, object]]:
+    def people(self) -> list[Any]:
         week = Q(created_at__gt=timezone.now() - timedelta(days=7))
-        figures = {"total": Count("item", distinct=True), "week": Count("item", week, distinct=True)}
-        return list(
-            self._judgements.values("author").annotate(**figures, last=Max("created_at")).order_by("-total")
+        people = self._judgements.values("author").annotate(
+            total=Count("item", distinct=True), week=Count("item", week, distinct=True)
         )
+        return list(people.order_by("-total", "author"))
 
     def categories(self) -> list[CategoryRow]:
-        verdicts = settled_items(self._workspace).values_list("verdict", flat=True)
-        confirmed = Counter(category for verdict in verdicts.iterator() for category in verdict["unfair"])
+        confirmed = count_confirmed(settled_items(self._workspace))
         rows = []
         for key, category in current_draft(self._workspace).categories().items():
             said = [

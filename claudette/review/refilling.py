@@ -1,7 +1,6 @@
 """Fills the queue with the selection's picks and the audit's draws, each with the reason it is there."""
 
 import random
-from collections import Counter
 from datetime import timedelta
 
 import numpy as np
@@ -19,7 +18,7 @@ from claudette.review.items import item_of, stored
 from claudette.review.likeness import stack
 from claudette.review.models import Item, Judgement, Plan, Refill, Twin
 from claudette.review.selection import BATCH, THRESHOLD, Pick, select
-from claudette.review.settled import settled_items
+from claudette.review.settled import count_confirmed, settled_items
 from rationales import category_named
 
 REMEMBERED = 10_000  # how many of the latest items a candidate is compared with
@@ -92,8 +91,7 @@ def _unseen_picks(workspace: Workspace) -> QuerySet[Item]:
 
 
 def _confirmed(workspace: Workspace, categories: list[str]) -> np.ndarray:
-    verdicts = settled_items(workspace).order_by("-decided_at").values_list("verdict", flat=True)
-    counts = Counter(category for verdict in verdicts[:REMEMBERED] for category in verdict["unfair"])
+    counts = count_confirmed(settled_items(workspace).order_by("-decided_at")[:REMEMBERED])
     return np.array([counts[category] for category in categories])
 
 

@@ -1,5 +1,6 @@
 """What reviewers have decided, for those who learn from it."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
@@ -38,6 +39,12 @@ def settled_items(workspace: Workspace) -> QuerySet[Item]:
     return scoped(workspace, Item).filter(decided_at__isnull=False, disputed=False)
 
 
+def count_confirmed(items: QuerySet[Item]) -> Counter[str]:
+    """How many of these settled items are unfair in each category."""
+    verdicts = items.values_list("verdict", flat=True).iterator()
+    return Counter(category for verdict in verdicts if verdict for category in verdict["unfair"])
+
+
 def settled_judgements(workspace: Workspace) -> list[Settled]:
     """The latest verdict on each distinct clause, oldest first."""
     audited = set(scoped(workspace, Item).filter(audit=True).values_list("key", flat=True))
@@ -51,6 +58,7 @@ def settled_judgements(workspace: Workspace) -> list[Settled]:
 def _settled(item: Item, audit: bool) -> Settled:
     assert item.decided_at
     answer = Answer.load(item.verdict)
+    unfair = sorted(answer.unfair.items())  # PostgreSQL keeps JSON keys in an order of its own
     return Settled(
         item_id=item.pk,
         key=item.key,
@@ -59,9 +67,9 @@ def _settled(item: Item, audit: bool) -> Settled:
         lead_in=item.lead_in,
         language=item.language,
         labels={category: level > 1 for category, level in answer.levels.items()},
-        levels={category: label.level for category, label in answer.unfair.items()},
-        rationale_ids=tuple(key for label in answer.unfair.values() for key in label.rationales),
-        unexplained=tuple(category for category, label in answer.unfair.items() if not label.rationales),
+        levels={category: label.level for category, label in unfair},
+        rationale_ids=tuple(key for _, label in unfair for key in label.rationales),
+        unexplained=tuple(category for category, label in unfair if not label.rationales),
         audit=audit,
         decided_at=item.decided_at,
     )

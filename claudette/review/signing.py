@@ -28,9 +28,9 @@ def sign_off(document: Document, report: Report, user: User) -> bool:
 def review_status(document: Document, report: Report | None = None) -> str | None:
     """Who signed the document off and when, if that still holds."""
     latest = SignOff.objects.filter(document=document).order_by("pk").last()
-    report = latest and (report or load_report(document))
-    holds = latest and report and not unjudged(report) and latest.digest == _digest(report)
-    return str(latest) if holds else None
+    if latest is None or not (report := report or load_report(document)):
+        return None
+    return str(latest) if not unjudged(report) and latest.digest == _digest(report) else None
 
 
 def _digest(report: Report) -> str:

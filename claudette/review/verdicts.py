@@ -1,6 +1,6 @@
 """Puts people's verdicts into a report. They are found by a clause's words, never by its place."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from django.db.models import Q
@@ -33,11 +33,13 @@ def judged_items(document: Document, keys: Sequence[str]) -> dict[str, Item]:
 
 
 def add_verdicts(document: Document, report: Report) -> None:
-    if not Item.objects.filter(workspace=document.workspace_id, decided_at__isnull=False).exists():
-        return
-    keys = keys_of(report)
-    items = judged_items(document, keys)
-    memory = cache(lambda: Vocabulary(document.workspace, document).memory)
+    if Item.objects.filter(workspace=document.workspace_id, decided_at__isnull=False).exists():
+        keys = keys_of(report)
+        apply_verdicts(document, report, keys, judged_items(document, keys))
+
+
+def apply_verdicts(document: Document, report: Report, keys: Sequence[str], items: dict[str, Item]) -> None:
+    memory = cache(lambda: Vocabulary.today(document.workspace).about(document).memory)
     judged = [
         (clause, items[key], Answer.load(items[key].verdict))
         for clause, key in zip(report.clauses, keys, strict=True)
@@ -47,18 +49,23 @@ def add_verdicts(document: Document, report: Report) -> None:
         others = [clause for clause, key in zip(report.clauses, keys, strict=True) if key not in items]
         judged += _split_otherwise(strays, others)
     for clause, item, answer in judged:
-        by, day = item.decided_by, str(timezone.localdate(item.decided_at))
-        for finding in clause.findings:
-            if finding.verdict is None and (level := answer.levels.get(finding.category)):
-                fair = level == 1
-                finding.verdict = (
-                    Verdict("rejected", by, day) if fair else Verdict("confirmed", by, day, level)
-                )
-        for category in sorted(answer.unfair.keys() - {finding.category for finding in clause.findings}):
-            label = answer.unfair[category]
-            verdict = Verdict("added", by, day, label.level)
+        _apply(clause, item, answer, memory)
+
+
+def _apply(clause: Clause, item: Item, answer: Answer, memory: Callable[[], dict[str, Rationale]]) -> None:
+    by, day = item.decided_by, str(timezone.localdate(item.decided_at))
+    flagged = {finding.category: finding for finding in clause.findings}
+    for category in flagged.keys() & answer.fair:
+        flagged[category].verdict = flagged[category].verdict or Verdict("rejected", by, day)
+    for category, label in sorted(answer.unfair.items()):
+        reasons = _reasons(label, memory())
+        chosen = [f"{each.id}: {each.text}" for each in reasons]
+        if category in flagged:
+            flagged[category].verdict = Verdict("confirmed", by, day, label.level, chosen)
+        else:
+            verdict = Verdict("added", by, day, label.level, chosen)
             clause.findings.append(
-                Finding(category, label.level, 1, _reasons(label, memory()), verdict=verdict)
+                Finding(category, label.level, 1, reasons or [NO_RATIONALE], verdict=verdict)
             )
             clause.near_misses = [each for each in clause.near_misses if each.category != category]
 
@@ -83,6 +90,4 @@ def _split_otherwise(strays: list[Item], clauses: list[Clause]) -> list[tuple[Cl
 
 def _reasons(label: Label, memory: dict[str, Rationale]) -> list[RationaleMatch]:
     known = [memory[key] for key in label.rationales if key in memory]
-    return [RationaleMatch(each.id, each.text, 1, [], [*each.legal_basis]) for each in known] or [
-        NO_RATIONALE
-    ]
+    return [RationaleMatch(each.id, each.text, 1, [], [*each.legal_basis]) for each in known]

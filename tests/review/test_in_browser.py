@@ -55,7 +55,7 @@ def test_two_annotators_and_an_expert_work_by_keyboard(site, open_page):
     expect(eva.get_by_text("No disagreements")).to_be_visible()
     assert {each.rationale_ids: each.levels for each in settled_judgements(site.workspace)} == {
         ("LTD-1",): {"limitation_of_liability": 2},
-        ("TER-24", "A-1"): {"unilateral_termination": 2, "arbitration": 2},
+        ("A-1", "TER-24"): {"unilateral_termination": 2, "arbitration": 2},
     }
 
 

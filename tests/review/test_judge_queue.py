@@ -200,3 +200,22 @@ def test_similar_judged_clauses_are_shown_but_not_from_other_workspaces(annotato
 
     assert page.count('class="precedent"') == 1
     assert "account for any reason" in page and "Unilateral termination" in page
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("de", "Wir dürfen Ihr Konto jederzeit schließen."),
+        ("it", "La società può chiudere l’account."),
+        ("pl", "Możemy zamknąć konto użytkownika."),
+    ],
+)
+def test_clauses_in_other_languages_are_judged_alike(console, annotator, workspace, language, text):
+    report = make_report([(text, "TER-24", 3)], language=language)
+    report.clauses[0].language = language
+    make_document(workspace, report)
+    desk = console(annotator)
+    assert desk.text(f"[lang={language}] #clause") == text
+    desk.press("accept")
+
+    assert [(each.language, each.text) for each in settled_judgements(workspace)] == [(language, text)]

@@ -40,6 +40,7 @@ def test_working_through_marking_a_missed_clause_and_signing_off(console, annota
     assert f"Signed off by {annotator.user}" in page
     confirmed, rejected, added = (clause.findings[0] for clause in load_report(document).flagged)
     assert (confirmed.level, confirmed.final_level, confirmed.verdict.reviewer) == (3, 2, str(annotator.user))
+    assert [each[:7] for each in confirmed.verdict.rationales] == ["TER-24:"]
     assert not rejected.stands
     assert (added.verdict.decision, added.rationales[0].id) == ("added", "CH-2")
     assert all(

@@ -31,7 +31,10 @@ def explains_refusals(view: Callable[..., HttpResponse]) -> Callable[..., HttpRe
         try:
             return view(*args, **kwargs)
         except AnswerError as error:
-            return HttpResponseBadRequest(str(error), content_type="text/plain; charset=utf-8")
+            refusal = str(error)
+        except Item.DoesNotExist:
+            refusal = "The clause changed just as you answered. Please answer again."
+        return HttpResponseBadRequest(refusal, content_type="text/plain; charset=utf-8")
 
     return explained
 
@@ -51,9 +54,7 @@ def take_back(request: MemberRequest, steps: QuerySet[Judgement]) -> Judgement |
 
 
 def show(request: MemberRequest, page: str, context: dict[str, Any]) -> HttpResponse:
-    if request.htmx:
-        return render(request, "review/card.html", context)
-    return render(request, page, context | {"today": Vocabulary(request.workspace)})
+    return render(request, "review/card.html" if request.htmx else page, context)
 
 
 @requires(Role.ANNOTATOR)
@@ -61,63 +62,58 @@ def show(request: MemberRequest, page: str, context: dict[str, Any]) -> HttpResp
 def queue(request: MemberRequest) -> HttpResponse:
     if request.method == "GET" and is_stale(request.workspace):
         refill_now(request.workspace)
-    return _work(request, Source.QUEUE, Kind.OPINION)
+    return _work(request, Source.QUEUE)
 
 
 @requires(Role.EXPERT)
 @explains_refusals
 def disputes(request: MemberRequest) -> HttpResponse:
-    return _work(request, Source.DISPUTES, Kind.RULING)
+    return _work(request, Source.DISPUTES)
 
 
-def _work(request: MemberRequest, source: str, kind: str) -> HttpResponse:
-    workspace, user = request.workspace, request.user
-    steps, undone, notice = own_steps(request, source), None, ""
-    if request.method == "POST":
-        action = request.POST.get("action")
-        if action == "undo":
-            undone = take_back(request, steps)
-        elif action == "unskip":
-            for skip in skips(workspace, user, source).select_related("item"):
-                undo(skip, user)
-        else:
-            notice = _save(request, source, kind)
-        if not request.htmx:
-            return redirect(request.path)
+def _work(request: MemberRequest, source: str) -> HttpResponse:
+    workspace, user, action = request.workspace, request.user, request.POST.get("action")
+    today, steps = Vocabulary.today(workspace), own_steps(request, source)
+    undone, lost = None, False
+    if action == "undo":
+        undone = take_back(request, steps)
+    elif action == "unskip":
+        for skip in skips(workspace, user, source).select_related("item"):
+            undo(skip, user)
+    elif request.method == "POST":
+        lost = not _save(request, source, today)
+    if request.method == "POST" and not request.htmx:
+        return redirect(request.path)
 
-    if undone:
-        item: Item | None = undone.item
-        return_to(undone.item, user)
-    else:
-        item = (next_in_queue if source == Source.QUEUE else next_dispute)(workspace, user)
     context = {
         "mode": source,
+        "today": today,
         "last": steps.select_related("item").first(),
+        "done": steps.exclude(kind=Kind.SKIP).filter(created_at__gte=_midnight()).count(),
         "undone": undone,
-        "notice": notice,
+        "lost": lost,
     }
-    context["done"] = steps.exclude(kind=Kind.SKIP).filter(created_at__gte=_midnight()).count()
-    if item is None:
-        context["skipped"] = skips(workspace, user, source).count()
-        context["has_documents"] = workspace.documents.filter(clause_count__gt=0).exists()
-    else:
+    find_next = next_in_queue if source == Source.QUEUE else next_dispute
+    if item := return_to(undone.item, user) if undone else find_next(workspace, user):
         voices = voices_in(log_of(item)) if source == Source.DISPUTES else []
         start = [Answer.load(each.answer) for each in ([undone] if undone and undone.answer else voices)]
-        card = Card(item, Vocabulary(workspace, item.document), merge(start) if start else None)
+        card = Card(item, today.about(item.document), merge(start) if start else None)
         context |= {"card": card, "voices": voices}
+    else:
+        context["skipped"] = skips(workspace, user, source).count()
+        context["has_documents"] = workspace.documents.filter(clause_count__gt=0).exists()
     return show(request, "review/console.html", context)
 
 
-def _save(request: MemberRequest, source: str, kind: str) -> str:
-    """Returns what the person should know, if anything."""
+def _save(request: MemberRequest, source: str, today: Vocabulary) -> bool:
+    """False if the clause is gone."""
     items = scoped(request.workspace, Item).select_related("document__current__configuration")
-    item = items.filter(pk=number_in(request.POST, "item")).first()
-    if item is None:
-        return "That clause was deleted with its document, so your answer was not saved."
-    sides = log_of(item) if kind == Kind.RULING else []
-    step = read_step(request.POST, Vocabulary(request.workspace, item.document), sides)
+    if not (item := items.filter(pk=number_in(request.POST, "item")).first()):
+        return False
+    kind, sides = (Kind.RULING, log_of(item)) if source == Source.DISPUTES else (Kind.OPINION, [])
+    step = read_step(request.POST, today.about(item.document), sides)
     judge(item, request.user, step.answer, kind if step.answer else Kind.SKIP, source, token=step.token)
-    return ""
+    return True
 
 
 def _midnight() -> datetime:

@@ -21,7 +21,7 @@ from claudette.review.items import item_of, keys_of, stored
 from claudette.review.judging import judge, log_of, voices_in
 from claudette.review.models import Item, Judgement
 from claudette.review.signing import review_status, sign_off, unjudged
-from claudette.review.verdicts import judged_items
+from claudette.review.verdicts import apply_verdicts, judged_items
 from claudette.review.views.console import explains_refusals, own_steps, show, take_back
 from claudette.review.vocabulary import Vocabulary
 
@@ -40,17 +40,18 @@ class Line:
 @explains_refusals
 def work_through(request: MemberRequest, document: Document) -> HttpResponse:
     steps = own_steps(request, Judgement.Source.DOCUMENT).filter(item__document=document)
-    vocabulary = Vocabulary(request.workspace, document)
+    today = Vocabulary.today(request.workspace)
+    vocabulary = today.about(document)
     saved = undone = None
     if request.POST.get("action") == "undo":
         undone = take_back(request, steps)
     elif request.method == "POST":
         saved = _save(request, document, vocabulary)
-    report = load_report(document)
-    if report is None or not report.clauses:
+    if document.current is None or not (report := document.current.stored.report()).clauses:
         return redirect(document)
     keys = keys_of(report)
     items = judged_items(document, keys)
+    apply_verdicts(document, report, keys, items)
     lines = [
         Line(n, each, _state(each, items.get(keys[n])), keys[n]) for n, each in enumerate(report.clauses)
     ]
@@ -65,6 +66,7 @@ def work_through(request: MemberRequest, document: Document) -> HttpResponse:
     changed = keys[saved] if saved is not None else undone and undone.item.key
     context = {
         "mode": "document",
+        "today": today,
         "document": document,
         "lines": lines,
         "changed": [line for line in lines if line.key == changed],
