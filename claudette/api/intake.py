@@ -127,7 +127,7 @@ def _uploaded(request: HttpRequest) -> Iterator[list[File]]:
     with _spooled(request, "") as body:
         body.seek(0)
         try:
-            fields, parts = request.parse_file_upload(request.META, body)
+            fields, parts = request.parse_file_upload(request.META, body)  # type: ignore[arg-type]
         except TooManyFilesSent as error:
             raise _too_many() from error
     with ExitStack() as closing:

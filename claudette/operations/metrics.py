@@ -35,10 +35,11 @@ def _jobs() -> list[Gauge]:
     ended = Gauge("claudette_recent_jobs", "Jobs that ended in the last 5 minutes.", labels=labels)
     wait = Gauge("claudette_longest_wait_seconds", "Age of the oldest waiting job.", labels=labels[:2])
     for load in loads(None, PERIOD):
+        names = [load.queue, f"{load.app}.{load.kind}".replace(" ", "_")]
         for state in ("waiting", "deferred", "running", "done", "failed"):
             gauge = ended if state in ("done", "failed") else unfinished
-            gauge.add_metric([load.queue, load.kind, state], getattr(load, state))
-        wait.add_metric([load.queue, load.kind], load.longest_wait.total_seconds())
+            gauge.add_metric([*names, state], getattr(load, state))
+        wait.add_metric(names, load.longest_wait.total_seconds())
     return [unfinished, ended, wait]
 
 

@@ -16,6 +16,7 @@ class Load:
     """One kind of job."""
 
     queue: str
+    app: str
     kind: str
     waiting: int
     deferred: int  # until a retry is due, or another job has ended
@@ -43,4 +44,6 @@ def _load(kind: type[LeasedJob], workspace: Workspace | None, period: timedelta)
         oldest=Min("due_at", filter=due),
     )
     longest_wait = now - (tally.pop("oldest") or now)
-    return Load(kind.queue, str(kind._meta.verbose_name), **tally, longest_wait=longest_wait)
+    return Load(
+        kind.queue, kind._meta.app_label, str(kind._meta.verbose_name), **tally, longest_wait=longest_wait
+    )

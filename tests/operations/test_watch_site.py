@@ -20,11 +20,9 @@ def test_metrics_count_jobs_workers_and_documents(client, workspace, document):
     Worker.objects.create(name="machine:1", queue="analysis")
     Worker.objects.create(name="machine:2", queue="analysis", problem="The model is loading.")
     found = scrape(client)
-    assert [found["claudette_jobs", "analysis", "analysis", state] for state in ("waiting", "deferred")] == [
-        1,
-        1,
-    ]
-    assert found["claudette_recent_jobs", "analysis", "analysis", "done"] == 1
+    assert found["claudette_jobs", "analysis", "documents.analysis", "waiting"] == 1
+    assert found["claudette_jobs", "analysis", "deferred", "documents.analysis"] == 1
+    assert found["claudette_recent_jobs", "analysis", "documents.analysis", "done"] == 1
     assert (found["claudette_workers", "analysis"], found["claudette_documents", "pending"]) == (1, 2)
     assert found["claudette_turnaround_seconds", "0.95", "interactive"] > 0
 

@@ -1,3 +1,5 @@
+from uuid import UUID
+
 from django.db import transaction
 from django.http import HttpResponse
 from django.urls import reverse
@@ -50,6 +52,6 @@ def analyze(
     headers |= {"Location": reverse("v1:get_report", args=[id]), "Document-Id": id}
     pending = Document.objects.filter(pk=id, status=Document.Status.PENDING)
     wait_until(lambda: not pending.exists(), options.wait)
-    if first := StoredReport.objects.filter(analysis__document=id).order_by("pk").first():
+    if first := StoredReport.objects.filter(analysis__document=UUID(id)).order_by("pk").first():
         return HttpResponse(first.json(), JSON, headers=headers)
     return HttpResponse(described(find_document(request, id)).model_dump_json(), JSON, 202, headers=headers)

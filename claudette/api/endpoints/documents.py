@@ -96,7 +96,7 @@ def described(document: Document) -> StoredDocument:
     fields = vars(document) | {"model": (document.current and document.current.model) or None}
     if fields["batch"] and not fields["custom_id"]:
         fields["custom_id"] = document.name
-    return StoredDocument(**fields)
+    return StoredDocument.model_validate(fields)
 
 
 def _documents(request: KeyRequest) -> QuerySet[Document]:

@@ -11,7 +11,7 @@ from claudette.api.schemas import Output
 from claudette.learning import snapshots, versions
 from claudette.learning.families import FAMILIES
 
-FamilyId = Literal[tuple(FAMILIES)]  # type: ignore[valid-type]
+FamilyId = Literal["en", "multi"]
 router = Router(tags=["Rationales and models"])
 
 
