@@ -70,6 +70,14 @@ def test_rules_exceptions_and_verdicts_stand_apart_from_the_model(viewer, worksp
     assert (paper.clearly, paper.potentially, paper.rejected, paper.removed) == (0, 0, 1, 1)
 
 
+def test_a_confirmation_gives_the_reviewer_s_reasons(viewer, workspace):
+    report = make_report()
+    report.flagged[0].findings[0].verdict = Verdict(
+        "confirmed", "ada", "2026-03-01", rationales=["X-1: Mine."]
+    )
+    assert "Why: X-1: Mine." in explanation(viewer, make_document(workspace, report))
+
+
 def test_a_partial_report_never_looks_clean(viewer, workspace):
     document = make_document(
         workspace, make_report(["Hello."], status="partial", notices=["Page 2 is a scan."])
