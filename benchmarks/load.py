@@ -16,54 +16,50 @@ from tests.operations.deployments import Single, Team, short_contract, until
 
 
 class Load:
-    def __init__(self, site):
-        self.site, self.numbers = site, itertools.count()
+    def __init__(self, site, numbers):
+        self.api, self.numbers = site.api, numbers
         self.seconds, self.statuses = defaultdict(list), []
 
-    def client(self, seed, deadline):
+    def call(self, kind, method, path, **options):
+        started = time.perf_counter()
+        try:
+            response = self.api.request(method, path, **options)
+        except httpx.TransportError:
+            response = httpx.Response(599)
+        self.seconds[kind].append(time.perf_counter() - started)
+        self.statuses.append(response.status_code)
+        return response
+
+    def document(self):
+        return {"text": short_contract(next(self.numbers))}
+
+    def visit(self):
         """Sends a batch and looks around, and now and then analyses, gives feedback and deletes."""
-        api, chance = self.site.api, random.Random(seed)
-        with httpx.Client(base_url=api.base_url, headers=api.headers, timeout=api.timeout) as own:
+        number = next(self.numbers)
+        body, key = {"documents": [self.document(), self.document()]}, {"Idempotency-Key": str(number)}
+        sent = self.call("send a batch", "POST", "/batches", json=body, headers=key)
+        for path in ("", "", "", "/results") if sent.is_success else ():
+            self.call("read", "GET", f"/batches/{sent.json()['id']}{path}")
+        for path in ("/documents?limit=20", "/findings?limit=20"):
+            self.call("read", "GET", path)
+        if random.Random(number).random() < 0.3:
+            analysed = self.call("analyse one", "POST", "/analyze", json=self.document())
+            if document := analysed.headers.get("Document-Id"):
+                said = {"position": 1, "kind": "missed", "category": "arbitration"}
+                self.call("give feedback", "POST", f"/documents/{document}/feedback", json=said)
+                self.call("delete", "DELETE", f"/documents/{document}")
 
-            def call(kind, method, path, **options):
-                started = time.perf_counter()
-                try:
-                    response = own.request(method, path, **options)
-                except httpx.TransportError:
-                    response = httpx.Response(599)
-                self.seconds[kind].append(time.perf_counter() - started)
-                self.statuses.append(response.status_code)
-                return response
-
-            while time.monotonic() < deadline:
-                number = next(self.numbers)
-                body = {
-                    "documents": [
-                        {"text": short_contract(number)},
-                        {"text": short_contract(next(self.numbers))},
-                    ]
-                }
-                sent = call(
-                    "send a batch", "POST", "/batches", json=body, headers={"Idempotency-Key": str(number)}
-                )
-                if sent.is_success:
-                    for path in ("", "", "", "/results"):
-                        call("read", "GET", f"/batches/{sent.json()['id']}{path}")
-                for path in ("/documents?limit=20", "/findings?limit=20"):
-                    call("read", "GET", path)
-                if chance.random() < 0.3:
-                    text = short_contract(next(self.numbers))
-                    analysed = call("analyse one", "POST", "/analyze", json={"text": text})
-                    if document := analysed.headers.get("Document-Id"):
-                        said = {"position": 1, "kind": "missed", "category": "arbitration"}
-                        call("give feedback", "POST", f"/documents/{document}/feedback", json=said)
-                        call("delete", "DELETE", f"/documents/{document}")
+    def client(self, deadline):
+        while time.monotonic() < deadline:
+            self.visit()
 
 
 def measure(site, clients, seconds):
-    load, started = Load(site), time.monotonic()
+    numbers = itertools.count()
+    Load(site, numbers).visit()  # a server's first requests also import modules
+    load, started = Load(site, numbers), time.monotonic()
     with ThreadPoolExecutor(clients) as pool:
-        list(pool.map(load.client, range(clients), [started + seconds] * clients))
+        list(pool.map(load.client, [started + seconds] * clients))
     rate = len(load.statuses) / (time.monotonic() - started)
     classes = Counter(status // 100 for status in load.statuses)
     print(

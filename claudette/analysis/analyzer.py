@@ -163,10 +163,9 @@ def _unjudged(name: str, reading: Reading) -> Report:
         Clause(s.start, s.end, text[s.start : s.end], s.section, s.page, [], s.language, s.heading, s.lead_in)
         for s in reading.segments
     ]
-    status = "partial" if reading.notices else "analyzed"
     return Report(
         name,
-        status,
+        "partial" if reading.notices else "analyzed",
         None,
         reading.notices,
         reading.language,

@@ -68,7 +68,8 @@ class ReadAhead:
         """In order, whatever has been read so far. A group closes once it has `most_clauses`."""
         try:
             while self._waiting:
-                group, clauses = [], 0
+                group: list[Read] = []
+                clauses = 0
                 while self._waiting and (not group or self._waiting[0].done()) and clauses < most_clauses:
                     group.append(read := self._waiting.popleft().result())
                     clauses += 0 if isinstance(read, Report) else len(read[1].segments)

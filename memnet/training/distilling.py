@@ -35,7 +35,7 @@ def opinions_of(runtime: Runtime, tokens: Sequence[list[int]], progress: Progres
     """Calibrated scores, (clauses, slots)."""
     margins = runtime.model.words.margins(tokens)
     rows = np.flatnonzero(margins.max(1) > HOPELESS_MARGIN)
-    matches = read_with(runtime, [tokens[row] for row in rows], progress)
+    matches = read_with(runtime, [tokens[row] for row in rows.tolist()], progress)
     scores = np.zeros((len(tokens), len(runtime.slots.ids)), np.float32)
     scores[rows] = slot_scores(matches, margins[rows], runtime.slots, runtime.model.settings.calibration)
     return scores

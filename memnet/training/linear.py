@@ -39,8 +39,8 @@ def held_out_margins(tokens: Sequence[Sequence[int]], truth: np.ndarray, groups:
     for fold in np.unique(folds):
         seen, unseen = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
         if len(seen):
-            model = fit_word_model([tokens[row] for row in seen], truth[seen, None])
-            margins[unseen] = model.margins([tokens[row] for row in unseen])[:, 0]
+            model = fit_word_model([tokens[row] for row in seen.tolist()], truth[seen, None])
+            margins[unseen] = model.margins([tokens[row] for row in unseen.tolist()])[:, 0]
     return margins
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from tokenizers import Tokenizer
+from torch import nn
 
 from memnet.batching import by_length
 from memnet.calibration import Calibration
@@ -71,20 +72,34 @@ class Trained:
         return raw, self.words.margins(data.tokens) * uses_words
 
 
+def _trainable(encoder: nn.Module, rank: int) -> nn.Module:
+    """Adds the adapter, and computes in bfloat16 where the hardware has it."""
+    on_gpu = best_device().type == "cuda"
+    native = (
+        torch.cuda.is_bf16_supported(False) if on_gpu else torch.cpu.get_capabilities().get("avx512_bf16")
+    )
+    encoder = add_adapter(encoder, rank)
+    encoder.forward = torch.autocast(best_device().type, torch.bfloat16, bool(native))(encoder.forward)
+    return encoder
+
+
 def build_system(recipe: Recipe, slots: Slots, tokenizer: Tokenizer) -> System:
     torch.manual_seed(recipe.seed)
     encoder = load_encoder(
-        recipe.encoder, hidden_dropout_prob=recipe.dropout, attention_probs_dropout_prob=0.0
+        recipe.encoder,
+        hidden_dropout_prob=recipe.dropout,
+        attention_probs_dropout_prob=0.0,
+        attn_implementation="eager",  # on clauses this short, the fused kernel's backward pass is slower
     )
     memory = [tokenizer.encode(rationale.text).ids for rationale in slots.rationales]
     if recipe.system == "claudette":
         with torch.no_grad():
             keys = SentenceEncoder(encoder)(*pad(memory))[0]
-        network = MemoryNetwork(add_adapter(encoder, recipe.rank), keys, torch.from_numpy(slots.category))
+        network = MemoryNetwork(_trainable(encoder, recipe.rank), keys, torch.from_numpy(slots.category))
         return Claudette(network, slots, recipe)
     embeddings = encoder.get_parameter("embeddings.word_embeddings.weight")
     text = (
-        research.TransformerText(add_adapter(encoder, recipe.rank), embeddings.shape[1])
+        research.TransformerText(_trainable(encoder, recipe.rank), embeddings.shape[1])
         if recipe.system in ("membert", "transformer")
         else research.WordText(embeddings, recipe.system)
     )

@@ -30,13 +30,15 @@ def schema(live_server, monkeypatch):
 
 def test_every_call_answers_as_the_document_says(schema, api, document):
     schema.validate()
-    schema.config.update(headers={"Authorization": f"Bearer {api.key}"})
+    # Every call has the real key. Schemathesis then repeats it with none and with a wrong one.
+    schema.config.generation.update(with_security_parameters=False)
+    headers = {"Authorization": f"Bearer {api.key}"}
     statuses = set()
 
     def check(case):
         if "/documents/{id}/" in case.path and case.meta.generation.mode.is_positive:
             case.path_parameters["id"] = str(document.pk)
-        statuses.add(case.call_and_validate(timeout=60).status_code)
+        statuses.add(case.call_and_validate(headers=headers, timeout=60).status_code)
 
     few = settings(
         max_examples=EXAMPLES,

@@ -8,7 +8,7 @@ from claudette.review.models import Item
 
 
 def judge_clause(user, clause, *, audit=False, language="en", kind="opinion", **unfair):
-    """`clause` is a Clause row, or a text with no document. Each keyword is category=(level, *rationale ids)."""
+    """`clause` is a Clause row or a bare text. Each keyword is category=(level, *rationale ids)."""
     workspace = user.memberships.get().workspace
     is_text = isinstance(clause, str)
     item = stored(new_item(clause, workspace=workspace, language=language) if is_text else item_of(clause))
