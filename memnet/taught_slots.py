@@ -14,10 +14,11 @@ from memnet.cache import Cache, cached
 from memnet.calibration import logit, sigmoid
 from memnet.passage import Match, Passage, WordWeights
 from memnet.runtime import Runtime
-from rationales import Rationale
+from rationales import Rationale, builtin_rationales
 
 SHRINKAGE = 8  # times the mean variance, added to every direction before whitening
 STEEPNESS = 6
+RIDGE = 0.03  # leaves some distinction to a rationale that repeats a built-in one
 
 
 def fit_background(vectors: np.ndarray) -> dict[str, np.ndarray]:
@@ -62,20 +63,35 @@ class TaughtSlots:
         self._floor = floor
         self._mean = runtime.model.background["mean"]
         self._whitening = runtime.model.background["whitening"].astype(np.float32)
-        keys = []
-        for rationale in rationales:
-            key = self._whiten(_teaching_vectors(runtime, (rationale.text, *rationale.examples))).mean(0)
-            # The more examples there are, the more a true match resembles their mean as they themselves do.
-            count = len(rationale.examples)
-            bar = (0.33 + 0.31 * count / (count + 1.4)) * (key @ key)
-            keys.append(key / bar)
-        self._keys = np.array(keys)  # a clause reaches the threshold where its product with the key is 1
+        # (slots, width) each. A clause reaches the threshold where its product with both is 1.
+        self._keys, self._distinctions = np.stack([self._key_pair(rationale) for rationale in rationales], 1)
 
     def match(self, passages: Sequence[Passage], cache: Cache | None) -> list[list[Match]]:
         vectors = window_vectors(self._runtime, [passage.whole for passage in passages], cache)
         at_bar = logit(np.array(self._runtime.model.settings.threshold))
-        scores = [sigmoid(at_bar + STEEPNESS * (self._whiten(own) @ self._keys.T - 1)) for own in vectors]
+        fits = (
+            np.minimum(own @ self._keys.T, own @ self._distinctions.T) for own in map(self._whiten, vectors)
+        )
+        scores = [sigmoid(at_bar + STEEPNESS * (fit - 1)) for fit in fits]
         return [self._explain(*pair) for pair in zip(passages, scores, strict=True)]
+
+    def _key_pair(self, rationale: Rationale) -> np.ndarray:
+        """Its key, and the part of it that the built-in rationales of its category do not say.
+
+        Without the second, "closes the account of a user who has died" matches any closing of an account.
+        """
+        key = distinction = self._vectors((rationale.text, *rationale.examples)).mean(0)
+        if siblings := tuple(r.text for r in builtin_rationales() if r.category == rationale.category):
+            known = self._vectors(siblings)
+            shares = np.linalg.solve(known @ known.T + RIDGE * np.eye(len(known)), known @ key)
+            distinction = key - shares @ known
+        # The more examples there are, the more a true match resembles their mean as they themselves do.
+        count = len(rationale.examples)
+        bar = 0.33 + 0.31 * count / (count + 1.4)
+        return np.array([part / (bar * (part @ part)) for part in (key, distinction)], np.float32)
+
+    def _vectors(self, texts: tuple[str, ...]) -> np.ndarray:
+        return self._whiten(_teaching_vectors(self._runtime, texts))
 
     def _whiten(self, vectors: np.ndarray) -> np.ndarray:
         return _unit((vectors - self._mean) @ self._whitening)

@@ -130,6 +130,20 @@ def test_a_narrow_rationale_leaves_other_findings_alone(report):
     assert findings(Analyzer([narrow]).reanalyze(report)) == findings(report)
 
 
+def test_a_narrow_rationale_matches_its_own_ground_and_not_its_whole_category():
+    text = "The provider can close the account of a user who has died."
+    analyzer = Analyzer([Rationale("death-1", "unilateral_termination", 3, text)])
+    clauses = analyzer.judge(
+        [
+            "Upon the death of the account holder the account is terminated.",
+            "We may terminate your account if we believe that you are a risk to other users.",
+            "You may close your account at any time.",
+        ]
+    )
+    cited = [any(r.id == "death-1" for f in clause.findings for r in f.rationales) for clause in clauses]
+    assert cited == [True, False, False]
+
+
 def test_rewording_a_rationale_keeps_its_score():
     reworded = Rationale("TER-24", "unilateral_termination", 3, "No reason needed.")
     usual, own = (
