@@ -60,21 +60,26 @@ class TrainedSlots:
 
         def read(unseen: list[Passage]) -> list[bytes]:
             rows = [row for passage in unseen for row in rows_of[passage]]
-            outputs = runtime.memory_engine.run([windows[row] for row in rows])
-            matches = np.array([output[0] for output in outputs]).reshape(len(rows), len(self._present))
+            to_read = np.flatnonzero(worth_reading[rows])
+            outputs = runtime.memory_engine.run([windows[rows[place]] for place in to_read])
+            matches = np.zeros((len(rows), len(self._present)), np.float32)
+            attention: list[np.ndarray] = [np.empty(0)] * len(rows)
+            for place, output in zip(to_read.tolist(), outputs, strict=True):
+                matches[place], attention[place] = output
             calibration = runtime.model.settings.calibration
             scores = slot_scores(matches * self._present, margins[rows], runtime.slots, calibration)
             answers, start = [], 0
             for passage in unseen:
                 own = slice(start, start + len(rows_of[passage]))
-                found = self._explain(passage, [windows[row] for row in rows[own]], scores[own], outputs[own])
+                found = self._explain(
+                    passage, [windows[row] for row in rows[own]], scores[own], attention[own]
+                )
                 answers.append(msgspec.msgpack.encode(found))
                 start = own.stop
             return answers
 
-        scope = (
-            f"{runtime.model.id} {runtime.memory_engine.name} {self._floor} {self._present.tobytes().hex()}"
-        )
+        choices = f"{self._floor} {self._gate} {self._present.tobytes().hex()}"
+        scope = f"{runtime.model.id} {runtime.memory_engine.name} {choices}"
         answers = dict(zip(rows_of, cached(cache, scope, list(rows_of), read), strict=True))
         return [_decode(answers[passage]) if passage in answers else [] for passage in passages]
 
@@ -83,7 +88,7 @@ class TrainedSlots:
         passage: Passage,
         windows: list[list[int]],
         scores: np.ndarray,
-        outputs: list[Sequence[np.ndarray]],
+        attention: list[np.ndarray],
     ) -> list[Match]:
         """`scores` is (windows, slots). A slot counts in the window where it matches best."""
         slots, best = self._runtime.slots, scores.max(0)
@@ -101,6 +106,6 @@ class TrainedSlots:
                     by_token = self._runtime.model.words.by_token(windows[window])
                     words[window] = WordWeights(passage, offsets[window]), *by_token
                 spans, idf, parts = words[window]
-                evidence = spans.evidence(_token_weights(outputs[window][1][slot], parts[category], idf))
+                evidence = spans.evidence(_token_weights(attention[window][slot], parts[category], idf))
                 found.append(Match(slots.ids[slot], round(float(best[slot]), 4), evidence))
         return found

@@ -7,11 +7,13 @@ from typing import TypeVar
 from tokenizers import Tokenizer
 
 WINDOW = 192
-# A longer clause is read in smaller pieces, so that a few unfair words are not drowned by the rest.
+# A longer clause is read in pieces. It names its subject and verb first, so each repeats the opening.
 PIECE = 112
-# It names its subject and verb first, so every piece repeats the opening.
 OPENING = 24
-OVERLAP = 28
+# A long clause is also read in short glances, or the rest of it would drown a few unfair words.
+LONG = 128
+GLANCE = 48
+OVERLAP = 22
 
 T = TypeVar("T")
 
@@ -27,9 +29,12 @@ def load_tokenizer(folder: Path) -> Tokenizer:
 
 def windows(tokens: Sequence[T]) -> list[list[T]]:
     """Covers every token. `tokens` starts and ends with the encoder's markers, and so does each window."""
-    if len(tokens) <= WINDOW:
-        return [list(tokens)]
-    opening, body, closing = tokens[:OPENING], tokens[OPENING:-1], tokens[-1]
-    size = PIECE - OPENING - 1
+    parts = [list(tokens)] if len(tokens) <= WINDOW else _pieces(tokens, OPENING, PIECE)
+    return parts + _pieces(tokens, 1, GLANCE) if len(tokens) > LONG else parts
+
+
+def _pieces(tokens: Sequence[T], repeated: int, length: int) -> list[list[T]]:
+    opening, body, closing = tokens[:repeated], tokens[repeated:-1], tokens[-1]
+    size = length - repeated - 1
     starts = [*range(0, len(body) - size, size - OVERLAP), len(body) - size]
     return [[*opening, *body[start : start + size], closing] for start in starts]

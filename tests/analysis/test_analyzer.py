@@ -90,12 +90,21 @@ def test_the_cache_changes_nothing():
     assert cache
 
 
-def test_a_long_clause_is_read_to_its_end():
-    filler = "the service shows maps, photos and opening hours of shops in many towns, " * 40
-    text = (
-        f"{filler}and in no event shall we be liable for any indirect, incidental or consequential damages."
-    )
-    assert "limitation_of_liability" in categories(Analyzer(), text)
+@pytest.mark.parametrize(("before", "after"), [(10, 0), (40, 0), (20, 20)])
+@pytest.mark.parametrize(
+    ("category", "words"),
+    [
+        (
+            "limitation_of_liability",
+            "in no event shall we be liable for any indirect or consequential damages",
+        ),
+        ("unilateral_termination", "we may terminate your account at any time for any reason"),
+    ],
+)
+def test_unfair_words_are_found_anywhere_in_a_long_clause(category, words, before, after):
+    filler = ["the service shows maps, photos and opening hours of shops in many towns"]
+    text = ", ".join([*filler * before, f"and {words}", *filler * after]) + "."
+    assert categories(Analyzer(), text) == [category]
 
 
 def test_a_list_item_is_judged_with_its_lead_in():
@@ -156,6 +165,21 @@ def test_rewording_a_rationale_keeps_its_score():
 def test_an_unknown_rationale_cannot_be_taken_out():
     with pytest.raises(PackError, match="TER-99"):
         Analyzer(without=["TER-99"])
+
+
+@pytest.mark.parametrize(
+    ("language", "texts"),
+    [
+        ("de", ["Sie können Ihr Konto jederzeit schließen.", "Wir haften für Tod oder Körperverletzung."]),
+        (
+            "it",
+            ["Puoi chiudere il tuo account in qualsiasi momento.", "Siamo responsabili per morte o lesioni."],
+        ),
+        ("pl", ["Możesz zamknąć swoje konto w dowolnym momencie.", "Ponosimy odpowiedzialność za śmierć."]),
+    ],
+)
+def test_fair_twins_are_not_flagged_in_other_languages(language, texts):
+    assert [clause.findings for clause in Analyzer().judge(texts, language)] == [[], []]
 
 
 @pytest.mark.parametrize(
