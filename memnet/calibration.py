@@ -23,9 +23,13 @@ class Calibration:
     match_weight: float
     word_weight: float
     offsets: list[float]  # one per category
+    # Past the threshold, more evidence counts this much less, because even experts disagree there.
+    damping: float = 0.0
 
     def scores(self, best_matches: np.ndarray, word_margins: np.ndarray) -> np.ndarray:
         """Both arguments and the result are (clauses, categories)."""
-        return sigmoid(
-            self.match_weight * logit(best_matches) + self.word_weight * word_margins + self.offsets
-        )
+        return sigmoid(self.logits(logit(best_matches), word_margins))
+
+    def logits(self, match_logits: np.ndarray, word_margins: np.ndarray) -> np.ndarray:
+        evidence = self.match_weight * match_logits + self.word_weight * word_margins + self.offsets
+        return evidence - self.damping * (evidence - logit(np.array(THRESHOLD))).clip(min=0)

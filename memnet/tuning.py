@@ -92,7 +92,9 @@ def fine_tune(
     )
 
     matches, grounds = _read(network, data)
-    scores = base.settings.calibration.scores(slots.best(matches), base.words.margins(data.tokens)[:, :-1])
+    # Damping changes no flag, and without it the corrections below are linear.
+    undamped = replace(base.settings.calibration, damping=0)
+    scores = undamped.scores(slots.best(matches), base.words.margins(data.tokens)[:, :-1])
     wording = Wording(data.tokens, base.words.idf)
     goal = _goal(data.labels, scores, wording)
     # Where an unjudged clause comes near a flag, the order of its rationales is held too.

@@ -43,8 +43,8 @@ def run_fold(recipe: Recipe, fold: Fold, slots: Slots, folder: Path, progress: P
         started = time.process_time()
         trained = train(recipe, [*fold.training, *taught], slots, progress)
         seconds = time.process_time() - started
-        scores = trained.score(fold.test, trained.calibrate(fold.validation))
         test = trained.prepare(fold.test)
+        scores = trained.score(test, trained.calibrate(fold.validation))
         outcome = {
             "scores": scores.categories,
             "slots": scores.slots,

@@ -16,8 +16,8 @@ from memnet.training.loop import Progress
 from memnet.word_model import WordModel
 
 HOPELESS_MARGIN = -0.97  # under this in every category, a clause is taken as fair unread
-PSEUDO_PER_CATEGORY = 300
-PSEUDO_DOUBTFUL = 2_500
+PSEUDO_PER_CATEGORY = 600
+PSEUDO_DOUBTFUL = 6_000
 WORTH_READING = 0.15
 FIRST_STAGE_RECALL = 0.99
 

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.optimize import minimize
 from scipy.sparse import csr_array
-from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
 from memnet.calibration import Calibration, logit
 from memnet.word_model import BUCKETS, WordModel, ngram_counts, tf_idf
+
+MAX_DAMPING = 0.7
 
 
 def fit_word_model(
@@ -46,11 +48,17 @@ def held_out_margins(tokens: Sequence[Sequence[int]], truth: np.ndarray, groups:
 
 def fit_calibration(best_matches: np.ndarray, word_margins: np.ndarray, labels: np.ndarray) -> Calibration:
     """Logistic regression with shared slopes: a few companies cannot support a slope per category."""
-    clauses, categories = labels.shape
-    # Small indicator values shrink each category's offset towards the common one.
-    indicators = np.tile(0.3 * np.eye(categories), (clauses, 1))
-    features = np.column_stack([logit(best_matches).ravel(), word_margins.ravel(), indicators])
-    known = labels.ravel() >= 0
-    fit = LogisticRegression(max_iter=1000).fit(features[known], labels.ravel()[known] >= 0.5)
-    match_weight, word_weight, *offsets = fit.coef_[0].tolist()
-    return Calibration(match_weight, word_weight, [float(fit.intercept_[0] + 0.3 * o) for o in offsets])
+    match_logits, known, unfair = logit(best_matches.astype(float)), labels >= 0, labels >= 0.5
+
+    def calibration(values: np.ndarray) -> Calibration:
+        damping, common, match_weight, word_weight, *offsets = values.tolist()
+        # The small factor shrinks each category's offset towards the common one.
+        return Calibration(match_weight, word_weight, [common + 0.3 * offset for offset in offsets], damping)
+
+    def loss(values: np.ndarray) -> float:
+        logits = calibration(values).logits(match_logits, word_margins)
+        return (np.logaddexp(0, logits) - unfair * logits)[known].sum() + 0.5 * values[2:] @ values[2:]
+
+    free = 3 + labels.shape[1]
+    bounds = [(0, MAX_DAMPING), *[(None, None)] * free]
+    return calibration(minimize(loss, np.zeros(1 + free), bounds=bounds).x)

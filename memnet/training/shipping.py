@@ -1,9 +1,9 @@
 """Makes the shipped models: trains, calibrates on the dev companies, and distils a first stage."""
 
 import hashlib
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -16,10 +16,11 @@ from memnet.model_file import ModelFile, Settings
 from memnet.runtime import Runtime
 from memnet.slots import Slots
 from memnet.taught_slots import embed, fit_background
-from memnet.training.dataset import encode, masked, merge_repeats
-from memnet.training.distilling import links_from, opinions_of, pseudo_examples, read_with, with_first_stage
+from memnet.training.dataset import encode, merge_repeats
+from memnet.training.distilling import opinions_of, pseudo_examples, read_with, with_first_stage
 from memnet.training.linear import fit_calibration, fit_word_model
 from memnet.training.loop import Progress, fit, plan_batches
+from memnet.training.parallel import carry_links, with_model_links
 from memnet.training.recipe import Recipe
 from memnet.training.system import Claudette
 from memnet.training.trainer import Trained, train
@@ -29,11 +30,16 @@ from rationales import builtin_rationales
 
 RECIPES = {
     "en": Recipe(epochs=5, fair_per_unfair=1.2, rank=32, dropout=0.1, word_dropout=0.08, seed=1),
-    "multi": Recipe(encoder=MULTILINGUAL, epochs=2, fair_per_unfair=1.2),
+    "multi": Recipe(encoder=MULTILINGUAL, epochs=4, fair_per_unfair=1.0, rank=32, dropout=0.1),
 }
+TEACHER = Recipe(
+    encoder="sentence-transformers/all-mpnet-base-v2", epochs=3, fair_per_unfair=1.2, learning_rate=6e-4
+)
 LANGUAGES = {"en": ["en"], "multi": ["de", "it", "pl"]}
 HIGH_RECALL = 0.97  # on the dev companies, to leave room for 95% on others
 BACKGROUND_CLAUSES = 2_000
+WORTH_A_SECOND_OPINION = 0.01
+LOOKALIKE_MARGIN = -0.6
 
 
 @dataclass
@@ -48,7 +54,9 @@ class Workshop:
         return self.checkpoints / f"{hashlib.sha256(repr(inputs).encode()).hexdigest()[:16]}.safetensors"
 
 
-def make_english(workshop: Workshop, recipe: Recipe, unlabelled: Sequence[Example] = ()) -> ModelFile:
+def make_english(
+    workshop: Workshop, recipe: Recipe, unlabelled: Sequence[Example] = (), teacher: Recipe = TEACHER
+) -> ModelFile:
     examples = load_tos100(workshop.corpora) + load_multilingual(workshop.corpora, "en")
     dev = in_split(examples, "dev")
     trained = _train(workshop, recipe, in_split(examples, "train"))
@@ -59,28 +67,30 @@ def make_english(workshop: Workshop, recipe: Recipe, unlabelled: Sequence[Exampl
         )
     pool = trained.prepare(merge_repeats(in_split(unlabelled, "train")))
     opinions = _opinions(workshop, _package(workshop, trained, "en", dev), pool.tokens)
+    rows = np.flatnonzero(opinions.max(1) > WORTH_A_SECOND_OPINION)
+    second = _teacher_opinions(workshop, teacher, examples, [pool.examples[row] for row in rows.tolist()])
+    opinions[rows] = (opinions[rows] + second) / 2
     _refine(workshop, trained, pseudo_examples(pool, opinions, trained.slots, recipe.seed))
     return with_first_stage(_package(workshop, trained, "en", dev), pool, opinions.max(1))
 
 
 def make_multilingual(workshop: Workshop, recipe: Recipe, english: ModelFile) -> ModelFile:
-    parallel = in_split(load_multilingual(workshop.corpora, "en"), "train")
-    links = _english_links(Runtime(english, workshop.engines), parallel)
+    teacher = Runtime(english, workshop.engines)
+    parallel = with_model_links(in_split(load_multilingual(workshop.corpora, "en"), "train"), teacher)
     examples = [e for language in LANGUAGES["multi"] for e in load_multilingual(workshop.corpora, language)]
-    # ToS-100 adds the experts' own links and 50 more companies, which the encoder carries across languages.
-    training = _carry_links(in_split(examples, "train"), links) + in_split(
-        load_tos100(workshop.corpora), "train"
-    )
+    training = carry_links(in_split(examples, "train"), parallel, recipe.encoder, teacher.slots)
+    # ToS-100 adds 50 more companies, which the encoder carries across languages.
+    training += with_model_links(in_split(load_tos100(workshop.corpora), "train"), teacher)
     trained, dev = _train(workshop, recipe, training), in_split(examples, "dev")
     return with_first_stage(
         _package(workshop, trained, "multi", dev), trained.data, trained.data.labels.max(1)
     )
 
 
-def _train(workshop: Workshop, recipe: Recipe, examples: list[Example]) -> Trained:
+def _train(workshop: Workshop, recipe: Recipe, examples: list[Example], stage: str = "Training") -> Trained:
     slots = Slots(builtin_rationales())
     checkpoint = workshop.checkpoint(recipe, slots.rationales, examples)
-    return train(recipe, examples, slots, workshop.stage("Training"), checkpoint)
+    return train(recipe, examples, slots, workshop.stage(stage), checkpoint)
 
 
 def _opinions(workshop: Workshop, model: ModelFile, tokens: list[list[int]]) -> np.ndarray:
@@ -91,14 +101,28 @@ def _opinions(workshop: Workshop, model: ModelFile, tokens: list[list[int]]) -> 
     return load_file(saved)["opinions"]
 
 
+def _teacher_opinions(
+    workshop: Workshop, recipe: Recipe, labelled: list[Example], clauses: list[Example]
+) -> np.ndarray:
+    saved = workshop.checkpoint(recipe, labelled, clauses)
+    if not saved.exists():
+        teacher = _train(workshop, recipe, in_split(labelled, "train"), "Training the teacher")
+        calibration = teacher.calibrate(in_split(labelled, "dev"))
+        opinions = teacher.score(encode(clauses, teacher.tokenizer, teacher.slots), calibration).slots
+        save_file({"opinions": opinions.astype(np.float32)}, saved)
+    return load_file(saved)["opinions"]
+
+
 def _refine(workshop: Workshop, trained: Trained, pseudo: list[Example]) -> None:
     """One more epoch, with twins, and with other sectors' clauses as network and word model judged them."""
     assert trained.system
     recipe = replace(trained.recipe, epochs=1, learning_rate=trained.recipe.learning_rate / 2)
-    labelled = [*trained.data.examples, *twins_of(trained.data.examples, recipe.seed)]
+    examples = trained.data.examples
+    lookalikes = list(compress(examples, ~trained.data.unfair & (trained.hardness > LOOKALIKE_MARGIN)))
+    labelled = [*examples, *twins_of(examples, lookalikes, recipe.seed)]
     data = encode([*labelled, *pseudo], trained.tokenizer, trained.slots)
     hardness = np.pad(trained.hardness, (0, len(data.tokens) - len(trained.hardness)), constant_values=np.inf)
-    batches = plan_batches(data, hardness, replace(recipe, fair_per_unfair=0.4))
+    batches = plan_batches(data, hardness, replace(recipe, fair_per_unfair=0.5))
     checkpoint = workshop.checkpoint(recipe, data.examples)
     fit(trained.system, data, batches, recipe, workshop.stage("Refining"), checkpoint=checkpoint)
     trained.words = fit_word_model(data.tokens[: len(labelled)], data.labels[: len(labelled)])
@@ -130,33 +154,3 @@ def _package(workshop: Workshop, trained: Trained, name: str, dev: list[Example]
     background = fit_background(embed(runtime, texts[:: max(1, len(texts) // BACKGROUND_CLAUSES)]))
     settings = replace(settings, calibration=calibration, high_recall_threshold=min(THRESHOLD, float(lowest)))
     return ModelFile(settings, model.network, trained.words, background)
-
-
-Grounds = dict[tuple[str, str], list[dict[str, float]]]  # (document, category) -> each unfair clause's links
-
-
-def _english_links(english: Runtime, parallel: list[Example]) -> Grounds:
-    """The English model's grounds for each unfair clause: model-labelled links."""
-    unfair = [example for example in masked(parallel, english.ordinary_words) if example.unfair]
-    slots = english.slots
-    matches = read_with(english, encode(unfair, english.tokenizer, slots).tokens, lambda _: None)
-    grounds: Grounds = defaultdict(list)
-    for example, row in zip(unfair, matches, strict=True):
-        for category in example.labels:
-            grounds[example.document, category].append(links_from(row, slots, category))
-    return grounds
-
-
-def _carry_links(examples: list[Example], english: Grounds) -> list[Example]:
-    """Translations keep their order, so a category's nth unfair clause takes the English nth's links."""
-    rows = defaultdict(list)
-    for row, example in enumerate(examples):
-        for category in example.labels:
-            rows[example.language, example.document, category].append(row)
-    carried = list(examples)
-    for (_, document, category), own in rows.items():
-        source = english[document, category]
-        for position, row in enumerate(own if source else []):
-            links = source[int((position + 0.5) / len(own) * len(source))]
-            carried[row] = replace(carried[row], links={**carried[row].links, **links})
-    return carried

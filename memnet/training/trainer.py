@@ -52,8 +52,8 @@ class Trained:
         raw, margins = self._raw(data)
         return fit_calibration(raw.categories, margins, data.labels)
 
-    def score(self, examples: Sequence[Example], calibration: Calibration) -> Scores:
-        raw, margins = self._raw(self.prepare(examples))
+    def score(self, data: Dataset, calibration: Calibration) -> Scores:
+        raw, margins = self._raw(data)
         ours = self.recipe.system == "claudette"
         slots = slot_scores(raw.slots, margins, self.slots, calibration) if ours else raw.slots
         return Scores(calibration.scores(raw.categories, margins), slots)

@@ -1,7 +1,9 @@
 import csv
 from dataclasses import replace
 
-from memnet.corpora import BY_CODE, LINKED_CODES
+import pytest
+
+from memnet.corpora import BY_CODE, LINKED_CODES, Example
 from memnet.detector import Detector
 from memnet.memory import Memory
 from memnet.model_file import ModelFile
@@ -19,12 +21,17 @@ def write_corpus(folder, examples):
             table.writerow([e.document, e.text, *(int(c in e.labels) for c in BY_CODE.values()), *[""] * 5])
 
 
-def test_training_makes_a_model_file_that_flags(tiny_encoder, examples, tmp_path, monkeypatch):
+@pytest.mark.parametrize("with_a_teacher", [False, True])
+def test_training_makes_a_model_file_that_flags(
+    with_a_teacher, tiny_encoder, examples, tmp_path, monkeypatch
+):
     monkeypatch.setenv("CLAUDETTE_ENGINE", "torch")  # compiling would take longer than all the rest
     write_corpus(tmp_path, [*examples, *(replace(example, document="Vimeo") for example in examples)])
     workshop = Workshop(tmp_path, tmp_path / "engines", tmp_path / "checkpoints", lambda _: lambda _: None)
     recipe = replace(RECIPES["en"], encoder=tiny_encoder, learning_rate=1e-2)
-    (tmp_path / "model").write_bytes(make_english(workshop, recipe).to_bytes())
+    unlabelled = [Example(e.text, e.document) for e in examples] if with_a_teacher else []
+    model = make_english(workshop, recipe, unlabelled, teacher=replace(recipe, seed=7))
+    (tmp_path / "model").write_bytes(model.to_bytes())
 
     detector = Detector(Runtime(ModelFile.load(tmp_path / "model"), workshop.engines), Memory())
     texts = ["We may close your account at any time, for any reason.", "You may sue where you live."]

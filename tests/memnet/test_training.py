@@ -1,16 +1,14 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 import torch
 
-from memnet.corpora import Example
+from memnet.calibration import Calibration, sigmoid
 from memnet.evaluation import metrics, runs
 from memnet.evaluation.protocols import Fold
 from memnet.slots import Slots
+from memnet.training.linear import fit_calibration
 from memnet.training.recipe import Recipe
 from memnet.training.trainer import train
-from memnet.training.twins import twins_of
 from rationales import builtin_rationales
 
 SLOTS = Slots(builtin_rationales())
@@ -61,17 +59,17 @@ def test_an_interrupted_run_ends_where_an_unbroken_one_does(tiny_encoder, exampl
 def test_links_teach_which_rationale_comes_first(tiny_encoder, examples):
     trained = train(Recipe(encoder=tiny_encoder, epochs=6, learning_rate=1e-2), examples, SLOTS, quiet)
     linked = [example for example in examples if example.links]
-    scores = trained.score(linked, trained.calibrate(examples)).slots
+    scores = trained.score(trained.prepare(linked), trained.calibrate(examples)).slots
     assert {SLOTS.ids[slot] for slot in scores.argmax(1)} == {"TER-24"}
 
 
-def test_a_twin_gives_the_right_to_the_user():
-    clause = Example(
-        "we may end the plan at our discretion if you cheat.", labels={"unilateral_termination": 1}
-    )
-    assert twins_of([clause], 0) == [
-        replace(clause, text="you may end the plan at your discretion.", labels={})
-    ]
+def test_calibration_learns_that_experts_disagree_on_the_surest_clauses():
+    random = np.random.default_rng(0)
+    matches, margins = sigmoid(random.normal(-3, 4, (4000, 2))), random.normal(-0.5, 0.5, (4000, 2))
+    chances = Calibration(1, 2, [0.5, -0.5], damping=0.5).scores(matches, margins)
+    fitted = fit_calibration(matches, margins, (random.random(chances.shape) < chances) * 1.0)
+    assert fitted.damping == pytest.approx(0.5, abs=0.1)
+    assert abs(fitted.scores(matches, margins) - chances).mean() < 0.01
 
 
 def test_memory_statistics_follow_their_definitions():
