@@ -42,6 +42,9 @@ def _training_options(epochs: int) -> Callable[[_Command], _Command]:
         click.option("--encoder", default=ENGLISH, show_default=True),
         click.option("--epochs", type=click.IntRange(1), default=epochs, show_default=True),
         click.option("--batch-size", type=click.IntRange(1), default=Recipe.batch_size, show_default=True),
+        click.option(
+            "--learning-rate", type=click.FloatRange(0), default=Recipe.learning_rate, show_default=True
+        ),
         click.option("--word-features/--no-word-features", default=True, help="For claudette."),
         click.option(
             "--rule-weight", type=click.FloatRange(0), default=0.0, help="Train with the rules too."

@@ -14,6 +14,7 @@ from memnet.training.system import Prediction, System, Targets, known_loss
 
 WIDTH = 128
 MARGIN = 0.3
+MARGIN_WEIGHT = 3  # with much less, the classifier drives all attention to zero before the links can act
 
 
 def _mean(tokens: Tensor, mask: Tensor) -> Tensor:
@@ -111,7 +112,7 @@ class MemoryClassifier(Classifier):
 
         loss = known_loss(categories, targets.labels).mean()
         if self.strong:
-            loss = loss + _max_margin(attention, targets.links[:, drawn], category)
+            loss = loss + MARGIN_WEIGHT * _max_margin(attention, targets.links[:, drawn], category)
         if self.sampler:
             gain = functional.logsigmoid(categories.logit(1e-6)) - functional.logsigmoid(alone)
             self.sampler.update(drawn, attention, targets.labels[:, category] >= 0.5, gain[:, category])
@@ -122,4 +123,5 @@ def _max_margin(attention: Tensor, links: Tensor, category: Tensor) -> Tensor:
     """Each linked slot should draw MARGIN more attention than each unlinked one of its category."""
     pairs = (links == 1)[:, :, None] & (links == 0)[:, None] & (category[:, None] == category)
     shortfall = (MARGIN - attention[:, :, None] + attention[:, None]).relu() * pairs
-    return (shortfall.sum((1, 2)) / pairs.sum((1, 2)).clamp(min=1)).mean()
+    counts = pairs.sum((1, 2))
+    return (shortfall.sum((1, 2)) / counts.clamp(min=1)).sum() / (counts > 0).sum().clamp(min=1)
