@@ -30,7 +30,7 @@ from rationales import builtin_rationales
 
 RECIPES = {
     "en": Recipe(epochs=5, fair_per_unfair=1.2, rank=32, dropout=0.1, word_dropout=0.08, seed=1),
-    "multi": Recipe(encoder=MULTILINGUAL, epochs=4, fair_per_unfair=1.0, rank=32, dropout=0.1),
+    "multi": Recipe(encoder=MULTILINGUAL, epochs=2, fair_per_unfair=1.2),
 }
 TEACHER = Recipe(
     encoder="sentence-transformers/all-mpnet-base-v2", epochs=3, fair_per_unfair=1.2, learning_rate=6e-4
