@@ -12,7 +12,7 @@ from memnet.engines.compiled import tokenizer_folder
 from memnet.model_file import ModelFile
 from memnet.passage import Span
 from memnet.slots import Slots
-from memnet.windows import load_tokenizer, windows
+from memnet.windows import LONG_IN_ENGLISH, WINDOW, load_tokenizer, windows
 
 
 class Runtime:
@@ -21,6 +21,8 @@ class Runtime:
         self.slots = Slots.built_in(model.settings.slots)
         self.ordinary_words = frozenset(model.settings.ordinary_words)
         self._engines = engines
+        # Other languages need more tokens to say as much.
+        self._long = LONG_IN_ENGLISH if "en" in model.settings.languages else WINDOW
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
@@ -36,13 +38,15 @@ class Runtime:
 
     def windows(self, texts: Sequence[str]) -> tuple[np.ndarray, list[list[int]]]:
         """Every window of every text, and the number of the text that each belongs to."""
-        cut = [windows(encoding.ids) for encoding in self.tokenizer.encode_batch_fast(list(texts))]
+        cut = [
+            windows(encoding.ids, self._long) for encoding in self.tokenizer.encode_batch_fast(list(texts))
+        ]
         owners = np.repeat(np.arange(len(cut)), [len(parts) for parts in cut])
         return owners, [window for parts in cut for window in parts]
 
     def offsets(self, text: str) -> list[list[Span]]:
         """Where each token of each of a text's windows lies."""
-        return windows(self.tokenizer.encode(text).offsets)
+        return windows(self.tokenizer.encode(text).offsets, self._long)
 
 
 def load_runtime(path: Path, engines: Path) -> Runtime:

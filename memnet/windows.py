@@ -11,7 +11,7 @@ WINDOW = 192
 PIECE = 112
 OPENING = 24
 # A long clause is also read in short glances, or the rest of it would drown a few unfair words.
-LONG = 128
+LONG_IN_ENGLISH = 128
 GLANCE = 48
 OVERLAP = 22
 
@@ -27,10 +27,10 @@ def load_tokenizer(folder: Path) -> Tokenizer:
     return tokenizer
 
 
-def windows(tokens: Sequence[T]) -> list[list[T]]:
+def windows(tokens: Sequence[T], long: int = WINDOW) -> list[list[T]]:
     """Covers every token. `tokens` starts and ends with the encoder's markers, and so does each window."""
     parts = [list(tokens)] if len(tokens) <= WINDOW else _pieces(tokens, OPENING, PIECE)
-    return parts + _pieces(tokens, 1, GLANCE) if len(tokens) > LONG else parts
+    return parts + _pieces(tokens, 1, GLANCE) if len(tokens) > long else parts
 
 
 def _pieces(tokens: Sequence[T], repeated: int, length: int) -> list[list[T]]:
