@@ -25,6 +25,14 @@ _INVISIBLE = re.compile(
 _SYMBOL_FONT_BULLET = re.compile(r"^[\uf000-\uf0ff]")
 _HEAP_OF_ACCENTS = re.compile(r"[\u0300-\u036f]{100}")
 _COMPATIBILITY_FORMS = re.compile(r"[\ufb00-\ufb06\u2011\uff01-\uff5e]")
+# What the first byte of an accented letter or a quotation mark looks like when UTF-8 is read as a code page.
+_GARBLED_LETTER = re.compile(r"[ÃĂÂÄÅĹâ][^\x00-\x7f]")
+_WORDS_TO_A_GARBLED_LETTER = 200  # real terms have a stray one in a thousand words
+
+GARBLED = (
+    "Many characters are garbled (“Ã¼” for “ü”), so unfair clauses may be missed. The file mixes two text "
+    "encodings, or was once opened in the wrong one. Save it again from its source as UTF-8, and retry."
+)
 
 
 def decode(data: bytes) -> str:
@@ -35,6 +43,10 @@ def decode(data: bytes) -> str:
     if encoding is None:
         raise ReadError("unsupported_format", "This file is not text. Save it as UTF-8 text, and retry.")
     return data.decode(encoding, errors="replace")
+
+
+def is_garbled(text: str) -> bool:
+    return len(_GARBLED_LETTER.findall(text)) > max(2, text.count(" ") / _WORDS_TO_A_GARBLED_LETTER)
 
 
 def clean(text: str) -> str:

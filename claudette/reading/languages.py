@@ -8,6 +8,8 @@ from itertools import accumulate
 import pycld2
 
 from claudette.reading.document import ReadError
+from claudette.reading.lines import ends_sentence
+from claudette.reading.sentences import sentence_spans
 
 LANGUAGES = {"en": "English", "de": "German", "it": "Italian", "pl": "Polish"}
 
@@ -43,9 +45,15 @@ def identify(passages: list[str]) -> Languages:
             "unsupported_language",
             f"This document is in {_name(foreign[0])}. {_SUPPORTED}: use a version in one of those.",
         )
+    detected = list(zip(found, passages, strict=True))
+    unread = {
+        code: max(detected, key=lambda pair: pair[0].get(code, 0))[1]
+        for code in foreign
+        if sizes[code] >= min(_SUBSTANTIAL, sizes.total() / 5)
+    } or _foreign_sentences([passage for shares, passage in detected if shares.keys() - LANGUAGES], main)
     notices = []
-    if unread := [code for code in foreign if sizes[code] >= min(_SUBSTANTIAL, sizes.total() / 5)]:
-        _, example = max(zip(found, passages, strict=True), key=lambda pair: pair[0].get(unread[0], 0))
+    if unread:
+        example = next(iter(unread.values()))
         notices.append(
             f"Part of this document is in {', '.join(map(_name, unread))}, such as the passage that begins "
             f"“{example[:60]}…”. {_SUPPORTED}, so unfair clauses in that part may be missed."
@@ -56,6 +64,19 @@ def identify(passages: list[str]) -> Languages:
 
 def languages_within(sentences: list[str], default: str) -> list[str]:
     return _settle([{} if _is_names(text) else _detect(text) for text in sentences], default)
+
+
+def _foreign_sentences(passages: list[str], main: str) -> dict[str, str]:
+    """A whole sentence in each unsupported language. Laws and firms named within a sentence do not count."""
+    examples: dict[str, str] = {}
+    for passage in passages:
+        for start, end in sentence_spans(passage, main):
+            sentence = passage[start:end]
+            if ends_sentence(sentence) and not _is_names(sentence):
+                for code, size in _detect(sentence).items():
+                    if code not in LANGUAGES and size >= max(_SHORTEST_SURE, 0.9 * len(sentence)):
+                        examples.setdefault(code, sentence)
+    return examples
 
 
 def _name(code: str) -> str:

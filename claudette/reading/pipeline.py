@@ -1,6 +1,6 @@
 """A source, from its bytes to its clauses."""
 
-from claudette.reading.characters import compose
+from claudette.reading.characters import GARBLED, compose, is_garbled
 from claudette.reading.clauses import split_clauses
 from claudette.reading.document import Reading, Source
 from claudette.reading.formats import extract
@@ -16,5 +16,9 @@ def read(source: Source) -> Reading:
     languages = identify([paragraph.text for paragraph in extraction.paragraphs])
     blocks, segments = split_clauses(extraction.paragraphs, languages)
     text = extraction.text
-    notices = extraction.notices + languages.notices + ([] if looks_like_terms(text) else [NOT_TERMS])
+    notices = extraction.notices + languages.notices
+    if is_garbled(text):
+        notices.append(GARBLED)
+    if not looks_like_terms(text):
+        notices.append(NOT_TERMS)
     return Reading(text, languages.main, blocks, segments, notices)

@@ -1,6 +1,7 @@
 import pytest
 
-from claudette.reading import Source, extract
+from claudette.reading import Source, extract, read
+from claudette.reading.characters import GARBLED
 from tests.reading.files import TERMS, as_text, reading_of, refusal
 
 ENGLISH = as_text(TERMS).decode()
@@ -57,3 +58,33 @@ def test_a_passage_in_another_language_gets_a_notice():
 
     assert "French" in notice
     assert "Nous pouvons" in notice
+
+
+@pytest.mark.parametrize("separator", ["\n\n", " "])
+def test_a_single_sentence_in_another_language_gets_a_notice(separator):
+    (notice,) = reading_of(separator.join([ENGLISH, CLAUSES["en"], FRENCH, CLAUSES["en"]])).notices
+
+    assert "French" in notice
+    assert "Nous pouvons" in notice
+
+
+def test_a_foreign_law_named_within_a_sentence_gets_no_notice():
+    naming = (
+        "If you live in Spain, we follow the law on electronic commerce (la ley de servicios de la sociedad "
+        "de la información y de comercio electrónico), and you may complain to us in writing at any time."
+    )
+
+    assert reading_of(f"{ENGLISH}\n\n{naming}").notices == []
+
+
+@pytest.mark.parametrize("language", ["de", "pl"])
+def test_a_file_that_mixes_encodings_never_passes_as_read(language):
+    data = "\n\n".join([CLAUSES[language]] * 20).encode()
+    pasted = "\n\n„Service“".encode("cp1252")
+
+    assert read(Source("terms.txt", data)).notices == []
+    assert GARBLED in read(Source("terms.txt", data + pasted)).notices
+
+
+def test_a_few_garbled_signs_do_not_spoil_a_contract():
+    assert reading_of("\n\n".join([ENGLISH] * 10) + "\n\nÂ© AcmeÂ® and Acmeâ„¢ are ours.").notices == []
