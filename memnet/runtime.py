@@ -12,7 +12,7 @@ from memnet.engines.compiled import tokenizer_folder
 from memnet.model_file import ModelFile
 from memnet.passage import Span
 from memnet.slots import Slots
-from memnet.windows import LONG_IN_ENGLISH, WINDOW, load_tokenizer, windows
+from memnet.windows import LONG_IN_ENGLISH, WINDOW, load_tokenizer, stretches, windows
 
 
 class Runtime:
@@ -38,15 +38,20 @@ class Runtime:
 
     def windows(self, texts: Sequence[str]) -> tuple[np.ndarray, list[list[int]]]:
         """Every window of every text, and the number of the text that each belongs to."""
-        cut = [
-            windows(encoding.ids, self._long) for encoding in self.tokenizer.encode_batch_fast(list(texts))
-        ]
-        owners = np.repeat(np.arange(len(cut)), [len(parts) for parts in cut])
+        pieces = [(number, text[a:b]) for number, text in enumerate(texts) for a, b in stretches(text)]
+        encodings = self.tokenizer.encode_batch_fast([piece for _, piece in pieces])
+        cut = [windows(encoding.ids, self._long) for encoding in encodings]
+        owners = np.repeat(np.array([number for number, _ in pieces], int), [len(parts) for parts in cut])
         return owners, [window for parts in cut for window in parts]
 
     def offsets(self, text: str) -> list[list[Span]]:
         """Where each token of each of a text's windows lies."""
-        return windows(self.tokenizer.encode(text).offsets, self._long)
+        found = []
+        for start, end in stretches(text):
+            own = self.tokenizer.encode(text[start:end]).offsets
+            # The encoder's markers stay at (0, 0).
+            found += windows([(a + start, b + start) if b else (0, 0) for a, b in own], self._long)
+        return found
 
 
 def load_runtime(path: Path, engines: Path) -> Runtime:

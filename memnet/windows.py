@@ -1,5 +1,6 @@
-"""Cuts tokenised clauses to the size that the encoder reads."""
+"""Cuts clauses into the stretches that the encoder reads."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -14,6 +15,15 @@ OPENING = 24
 LONG_IN_ENGLISH = 128
 GLANCE = 48
 OVERLAP = 22
+# For the same reason, each short statement of a compound sentence is also read alone.
+COMPOUND_FROM = 150  # characters
+SHORTEST_STATEMENT = 30
+_JOINT = re.compile(
+    r"; |,? (?:and|but) (?=(?:that )?(?:we|you|x) )"
+    r"|, (?:and|but|however,?) (?=(?:[^ ,]+ +){1,7}(?:may|shall|will|must|can|is|are|reserves?|agrees?)\b)"
+    r"|,? (?:und|aber) (?=(?:wir|x) )",
+    re.IGNORECASE,
+)
 
 T = TypeVar("T")
 
@@ -25,6 +35,14 @@ def load_tokenizer(folder: Path) -> Tokenizer:
     # "[SEP]" in a contract is text.
     tokenizer.encode_special_tokens = True
     return tokenizer
+
+
+def stretches(text: str) -> list[tuple[int, int]]:
+    """The span of the whole masked text, then those of the statements that the rest of it could drown."""
+    joints = list(_JOINT.finditer(text)) if len(text) >= COMPOUND_FROM else []
+    starts, ends = [0, *(joint.end() for joint in joints)], [*(joint.start() for joint in joints), len(text)]
+    statements = zip(starts, ends, strict=True)
+    return [(0, len(text)), *((a, b) for a, b in statements if SHORTEST_STATEMENT < b - a < 0.6 * len(text))]
 
 
 def windows(tokens: Sequence[T], long: int = WINDOW) -> list[list[T]]:

@@ -107,6 +107,30 @@ def test_unfair_words_are_found_anywhere_in_a_long_clause(category, words, befor
     assert categories(Analyzer(), text) == [category]
 
 
+@pytest.mark.parametrize("joint", ["; ", ", and "])
+@pytest.mark.parametrize(
+    ("category", "statement"),
+    [
+        ("arbitration", "all disputes must be resolved by binding arbitration"),
+        ("limitation_of_liability", "we are not liable for any damages"),
+        ("unilateral_change", "we may change these terms at any time"),
+    ],
+)
+def test_a_short_unfair_statement_is_found_in_a_compound_sentence(category, statement, joint):
+    fair = (
+        "You can write to our support team by e-mail or through the help centre if you have a question about "
+        "an invoice, a delivery, your password or the photos and reviews that you have posted, giving your "
+        "order number and the address that you used when you signed up"
+    )
+    text = f"{fair}{joint}{statement}."
+    alone, joined = Analyzer().judge([f"{fair}.", text])
+
+    assert alone.findings == []
+    (finding,) = joined.findings
+    assert finding.category == category
+    assert all(len(fair) < start < end <= len(text) for start, end in finding.rationales[0].evidence)
+
+
 def test_a_list_item_is_judged_with_its_lead_in():
     report = Analyzer().analyze_text(
         f"{TERMS}\n\nWe are not liable for:\n\n(a) any loss of data;\n\n(b) lost profits."
