@@ -14,7 +14,7 @@ from memnet.slots import Slots
 MIN_SHARE = 0.25  # of its category's best score, for a rationale to be worth showing
 MAX_PER_CATEGORY = 6
 # The first stage is one model for all categories, and underrates the rare ones. Their own columns get a say.
-SUSPICIOUS_MARGIN = -0.3
+SUSPICIOUS_MARGIN = -0.6
 
 _decode = msgspec.msgpack.Decoder(list[Match]).decode
 

@@ -19,7 +19,7 @@ from memnet.model_file import ModelFile, shipped_model
 @click.option(
     "--unlabelled",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="A folder of English contracts to self-train on and to distil the first stage from.",
+    help="A folder of English contracts from other sectors, for the models to label and learn from.",
 )
 @click.option("--encoder", help="A model hub name or a folder, in place of the usual encoder.")
 @click.option("--epochs", type=click.IntRange(1))
@@ -40,12 +40,13 @@ def command(
 
     given = {key: value for key, value in choices.items() if value is not None}
     recipe = replace(RECIPES[name], **given)  # type: ignore[arg-type]
+    clauses = list(_clauses_in(unlabelled)) if unlabelled else []
     with stages() as stage:
         workshop = Workshop(corpora, engines_folder(), home() / "checkpoints", stage)
         if name == "en":
-            model = make_english(workshop, recipe, list(_clauses_in(unlabelled)) if unlabelled else [])
+            model = make_english(workshop, recipe, clauses)
         else:
-            model = make_multilingual(workshop, recipe, ModelFile.load(shipped_model("en")))
+            model = make_multilingual(workshop, recipe, ModelFile.load(shipped_model("en")), clauses)
     output.write_bytes(model.to_bytes())
     click.echo(f"Wrote {model.id} to {output}. Use it with `claudette analyze --model {output}`.")
 

@@ -19,7 +19,7 @@ HOPELESS_MARGIN = -0.97  # under this in every category, a clause is taken as fa
 PSEUDO_PER_CATEGORY = 600
 PSEUDO_DOUBTFUL = 6_000
 WORTH_READING = 0.15
-FIRST_STAGE_RECALL = 0.99
+FIRST_STAGE_RECALL = 0.98
 
 
 def read_with(runtime: Runtime, tokens: Sequence[list[int]], progress: Progress) -> np.ndarray:
@@ -66,17 +66,20 @@ def pseudo_examples(pool: Dataset, opinions: np.ndarray, slots: Slots, seed: int
     return examples
 
 
-def with_first_stage(model: ModelFile, data: Dataset, scores: np.ndarray) -> ModelFile:
+def with_first_stage(model: ModelFile, *judged: tuple[Dataset, np.ndarray]) -> ModelFile:
     """Adds a word-model column that tells which clauses are worth the encoder's time.
 
-    `scores` holds each clause's highest label or opinion. The cut keeps FIRST_STAGE_RECALL of the surest
-    ones, in companies that the column has not seen.
+    Each data set comes with its clauses' labels or opinions. The cut keeps FIRST_STAGE_RECALL of the surest
+    clauses, in companies that the column has not seen.
     """
+    tokens = [clause for data, _ in judged for clause in data.tokens]
+    companies = [company_of(example) for data, _ in judged for example in data.examples]
+    scores = np.concatenate([own.max(1) for _, own in judged])
     worth = (scores >= WORTH_READING) * 1.0
-    margins = held_out_margins(data.tokens, worth, [company_of(example) for example in data.examples])
+    margins = held_out_margins(tokens, worth, companies)
     gate = float(np.quantile(margins[scores >= model.settings.threshold], 1 - FIRST_STAGE_RECALL))
     words = model.words
-    column = fit_word_model(data.tokens, worth[:, None], idf=words.idf)
+    column = fit_word_model(tokens, worth[:, None], idf=words.idf)
     words = WordModel(
         words.idf, np.vstack([words.weights, column.weights]), np.append(words.bias, column.bias)
     )

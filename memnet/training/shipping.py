@@ -7,7 +7,9 @@ from itertools import compress
 from pathlib import Path
 
 import numpy as np
+import torch
 from safetensors.numpy import load_file, save_file
+from torch.nn.utils import parameters_to_vector, vector_to_parameters
 
 from memnet.calibration import THRESHOLD, Calibration
 from memnet.corpora import Example, in_split, load_multilingual, load_tos100
@@ -16,7 +18,7 @@ from memnet.model_file import ModelFile, Settings
 from memnet.runtime import Runtime
 from memnet.slots import Slots
 from memnet.taught_slots import embed, fit_background
-from memnet.training.dataset import encode, merge_repeats
+from memnet.training.dataset import Dataset, encode, masked, merge_repeats
 from memnet.training.distilling import opinions_of, pseudo_examples, read_with, with_first_stage
 from memnet.training.linear import fit_calibration, fit_word_model
 from memnet.training.loop import Progress, fit, plan_batches
@@ -24,7 +26,7 @@ from memnet.training.parallel import carry_links, with_model_links
 from memnet.training.recipe import Recipe
 from memnet.training.system import Claudette
 from memnet.training.trainer import Trained, train
-from memnet.training.twins import twins_of
+from memnet.training.twins import doubt_unmarked_arbitration, rationales_as_clauses, twins_of
 from memnet.weights import trained_weights
 from rationales import builtin_rationales
 
@@ -61,20 +63,21 @@ def make_english(
     dev = in_split(examples, "dev")
     trained = _train(workshop, recipe, in_split(examples, "train"))
     if not unlabelled:
-        _refine(workshop, trained, [])
-        return with_first_stage(
-            _package(workshop, trained, "en", dev), trained.data, trained.data.labels.max(1)
-        )
+        labelled = _refine(workshop, trained, [])
+        return with_first_stage(_package(workshop, trained, "en", dev), (labelled, labelled.labels))
     pool = trained.prepare(merge_repeats(in_split(unlabelled, "train")))
     opinions = _opinions(workshop, _package(workshop, trained, "en", dev), pool.tokens)
     rows = np.flatnonzero(opinions.max(1) > WORTH_A_SECOND_OPINION)
     second = _teacher_opinions(workshop, teacher, examples, [pool.examples[row] for row in rows.tolist()])
     opinions[rows] = (opinions[rows] + second) / 2
-    _refine(workshop, trained, pseudo_examples(pool, opinions, trained.slots, recipe.seed))
-    return with_first_stage(_package(workshop, trained, "en", dev), pool, opinions.max(1))
+    labelled = _refine(workshop, trained, pseudo_examples(pool, opinions, trained.slots, recipe.seed), runs=2)
+    model = _package(workshop, trained, "en", dev)
+    return with_first_stage(model, (labelled, labelled.labels), (pool, opinions))
 
 
-def make_multilingual(workshop: Workshop, recipe: Recipe, english: ModelFile) -> ModelFile:
+def make_multilingual(
+    workshop: Workshop, recipe: Recipe, english: ModelFile, unlabelled: Sequence[Example] = ()
+) -> ModelFile:
     teacher = Runtime(english, workshop.engines)
     parallel = with_model_links(in_split(load_multilingual(workshop.corpora, "en"), "train"), teacher)
     examples = [e for language in LANGUAGES["multi"] for e in load_multilingual(workshop.corpora, language)]
@@ -82,9 +85,13 @@ def make_multilingual(workshop: Workshop, recipe: Recipe, english: ModelFile) ->
     # ToS-100 adds 50 more companies, which the encoder carries across languages.
     training += with_model_links(in_split(load_tos100(workshop.corpora), "train"), teacher)
     trained, dev = _train(workshop, recipe, training), in_split(examples, "dev")
-    return with_first_stage(
-        _package(workshop, trained, "multi", dev), trained.data, trained.data.labels.max(1)
-    )
+    pseudo = []
+    if unlabelled:
+        clauses = masked(merge_repeats(in_split(unlabelled, "train")), teacher.ordinary_words)
+        pool = encode(clauses, teacher.tokenizer, teacher.slots)
+        pseudo = pseudo_examples(pool, _opinions(workshop, english, pool.tokens), teacher.slots, recipe.seed)
+    labelled = _refine(workshop, trained, pseudo)
+    return with_first_stage(_package(workshop, trained, "multi", dev), (labelled, labelled.labels))
 
 
 def _train(workshop: Workshop, recipe: Recipe, examples: list[Example], stage: str = "Training") -> Trained:
@@ -113,19 +120,32 @@ def _teacher_opinions(
     return load_file(saved)["opinions"]
 
 
-def _refine(workshop: Workshop, trained: Trained, pseudo: list[Example]) -> None:
-    """One more epoch, with twins, and with other sectors' clauses as network and word model judged them."""
+def _refine(workshop: Workshop, trained: Trained, pseudo: list[Example], runs: int = 1) -> Dataset:
+    """One more epoch, with twins and other sectors' model-labelled clauses. Returns all but the latter.
+
+    Runs differ by a point or two of F1, so their weights are averaged.
+    """
     assert trained.system
-    recipe = replace(trained.recipe, epochs=1, learning_rate=trained.recipe.learning_rate / 2)
-    examples = trained.data.examples
-    lookalikes = list(compress(examples, ~trained.data.unfair & (trained.hardness > LOOKALIKE_MARGIN)))
-    labelled = [*examples, *twins_of(examples, lookalikes, recipe.seed)]
-    data = encode([*labelled, *pseudo], trained.tokenizer, trained.slots)
-    hardness = np.pad(trained.hardness, (0, len(data.tokens) - len(trained.hardness)), constant_values=np.inf)
-    batches = plan_batches(data, hardness, replace(recipe, fair_per_unfair=0.5))
-    checkpoint = workshop.checkpoint(recipe, data.examples)
-    fit(trained.system, data, batches, recipe, workshop.stage("Refining"), checkpoint=checkpoint)
-    trained.words = fit_word_model(data.tokens[: len(labelled)], data.labels[: len(labelled)])
+    seen, pseudo = (list(map(doubt_unmarked_arbitration, part)) for part in (trained.data.examples, pseudo))
+    lookalikes = list(compress(seen, ~trained.data.unfair & (trained.hardness > LOOKALIKE_MARGIN)))
+    examples = [*seen, *rationales_as_clauses(sorted({example.language for example in seen}))]
+    weights = [weight for weight in trained.system.parameters() if weight.requires_grad]
+    start, ends, all_twins = parameters_to_vector(weights).detach(), [], []
+    halved = replace(trained.recipe, epochs=1, learning_rate=trained.recipe.learning_rate / 2)
+    for recipe in (replace(halved, seed=halved.seed + run) for run in range(runs)):
+        twins = twins_of(examples, lookalikes, recipe.seed)
+        data = encode([*examples, *twins, *pseudo], trained.tokenizer, trained.slots)
+        hardness = np.pad(trained.hardness, (0, len(data.tokens) - len(seen)), constant_values=np.inf)
+        batches = plan_batches(data, hardness, replace(recipe, fair_per_unfair=0.5))
+        vector_to_parameters(start.clone(), weights)
+        checkpoint = workshop.checkpoint(recipe, data.examples)
+        fit(trained.system, data, batches, recipe, workshop.stage("Refining"), checkpoint=checkpoint)
+        ends.append(parameters_to_vector(weights).detach())
+        all_twins += twins
+    vector_to_parameters(torch.stack(ends).mean(0), weights)
+    labelled = encode([*examples, *all_twins], trained.tokenizer, trained.slots)
+    trained.words = fit_word_model(labelled.tokens, labelled.labels)
+    return labelled
 
 
 def _package(workshop: Workshop, trained: Trained, name: str, dev: list[Example]) -> ModelFile:

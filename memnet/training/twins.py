@@ -10,7 +10,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from memnet.corpora import Example
-from memnet.training.rewording import reworded
+from memnet.training.abridging import gist
+from memnet.training.native_drafting import NATIVE
+from memnet.training.rewording import PROVIDERS, reworded
+from rationales import builtin_rationales
+from rationales.translations import translated_rationale
 
 _PROVIDER_RIGHTS = {"unilateral_change", "content_removal", "unilateral_termination"}
 _PROVIDER_MAY = re.compile(
@@ -49,26 +53,39 @@ _HOME = (
     "your country of residence",
     "the place where you reside",
     "your own country",
+    "the consumer's domicile",
+    "the user's habitual residence",
 )
-_PROVIDERS = (
-    "the bank",
-    "the company",
-    "the provider",
-    "the issuer",
-    "the insurer",
-    "the operator",
-    "the lender",
+_BINDS_TO_ARBITRATE = re.compile(
+    r"(?:dispute|claim|controvers).*(?:resolved|settled|decided|determined|submitted|referred)\b.*arbitrat"
+    r"|agrees? to (?:arbitrate|(?:resolve|submit).*arbitration)",
+    re.I,
 )
+
+
+def doubt_unmarked_arbitration(example: Example) -> Example:
+    """Experts mark a contract's duty to arbitrate once. Where it is said again, it is no fairer."""
+    if example.labels.get("arbitration", 0) < 0.5 and _BINDS_TO_ARBITRATE.search(example.text):
+        return replace(example, unknown=example.unknown | {"arbitration"})
+    return example
 
 
 def twins_of(examples: Sequence[Example], lookalikes: Sequence[Example], seed: int) -> list[Example]:
     """`examples` are masked, so that the provider's name is "x". `lookalikes` are fair clauses."""
     chance = random.Random(seed)
     unfair = [example for example in examples if example.unfair]
-    twins = [twin for example in unfair for twin in _twins(example, chance)]
+    gists = [short for e in (*unfair, *lookalikes) if e.language == "en" and (short := gist(e, chance))]
+    twins = [
+        twin
+        for e in (*unfair, *gists)
+        if e.unfair
+        for twin in (_twins if e.language == "en" else _native_twins)(e, chance)
+    ]
+    scarce = [example for example in unfair if "arbitration" in example.labels]
     # Fair clauses are reworded too, or the new words themselves would look unfair.
-    again = [(e, reworded(e.text, chance)) for e in (*unfair, *twins, *lookalikes)]
-    return twins + [replace(example, text=text) for example, text in again if text != example.text]
+    originals = (*unfair, *twins, *lookalikes, *gists * 3, *scarce * 2)
+    again = {text: e for e in originals if (text := reworded(e.text, e.language, chance)) != e.text}
+    return [*gists, *twins, *(replace(example, text=text) for text, example in again.items())]
 
 
 def _twins(example: Example, chance: random.Random) -> Iterator[Example]:
@@ -87,8 +104,22 @@ def _twins(example: Example, chance: random.Random) -> Iterator[Example]:
         yield from _liability_twins(example, exclusion["harm"].strip(), chance)
     if re.match(r"x +\w", text) and chance.random() < 0.6:
         yield replace(
-            example, text=re.sub(r"\bx\b *", f"{chance.choice(_PROVIDERS)} ", text).replace(" 's", "'s")
+            example, text=re.sub(r"\bx\b *", f"{chance.choice(PROVIDERS)} ", text).replace(" 's", "'s")
         )
+
+
+def _native_twins(example: Example, chance: random.Random) -> Iterator[Example]:
+    text, drafting = example.text.strip(), NATIVE[example.language]
+    for claim, grants in drafting.rights.items():
+        if example.labels.keys() <= _PROVIDER_RIGHTS and (right := re.match(rf"(?:{claim})\b", text, re.I)):
+            rest = drafting.provider_again.sub(".", text[right.end() :])
+            if len(rest.split()) < 4:
+                continue
+            yield replace(example, text=chance.choice(grants) + rest, labels={}, links={}, levels={})
+            # Or the twin would look fair for being short.
+            yield replace(example, text=right[0] + rest, links={}, levels={})
+    if re.match(r"x +\w", text) and chance.random() < 0.6:
+        yield replace(example, text=re.sub(r"\bx\b *", f"{chance.choice(drafting.providers)} ", text))
 
 
 def _liability_twins(example: Example, harm: str, chance: random.Random) -> Iterator[Example]:
@@ -100,3 +131,14 @@ def _liability_twins(example: Example, harm: str, chance: random.Random) -> Iter
     elif chance.random() < 0.6:
         cap = chance.choice(_CAPS)
         yield replace(bare, text=chance.choice((f"{liable} {cap} for {harm}.", f"{liable} {cap}.")))
+
+
+def rationales_as_clauses(languages: Sequence[str]) -> list[Example]:
+    """A rationale is the plainest clause that it fits."""
+    return [
+        Example(
+            translated_rationale(r.id, r.text, language), r.id, {r.category: 1}, {r.id: 1}, language=language
+        )
+        for language in languages
+        for r in builtin_rationales()
+    ]

@@ -4,17 +4,12 @@ from claudette.measuring.judged import align
 from memnet.corpora import Example
 from rationales import CATEGORIES
 
-# The model card lists these. A better model may shorten the list; nothing may lengthen it.
-KNOWN_FAILURES = {
-    "You agree to arbitrate every dispute about your loan, except claims that qualify for small claims court."
-}
-
 
 def test_unfair_clauses_are_flagged_and_their_fair_twins_are_not():
     assert {(case.category, case.unfair) for case in behavioural_cases()} == {
         (category, unfair) for category in CATEGORIES for unfair in (True, False)
     }
-    assert {case.text for case in failed_cases(Analyzer())} <= KNOWN_FAILURES
+    assert failed_cases(Analyzer()) == []
 
 
 def test_the_highlighted_words_carry_the_score():

@@ -57,7 +57,7 @@ def test_an_interrupted_run_ends_where_an_unbroken_one_does(tiny_encoder, exampl
 
 
 def test_links_teach_which_rationale_comes_first(tiny_encoder, examples):
-    trained = train(Recipe(encoder=tiny_encoder, epochs=6, learning_rate=1e-2), examples, SLOTS, quiet)
+    trained = train(Recipe(encoder=tiny_encoder, epochs=12, learning_rate=1e-2), examples, SLOTS, quiet)
     linked = [example for example in examples if example.links]
     scores = trained.score(trained.prepare(linked), trained.calibrate(examples)).slots
     assert {SLOTS.ids[slot] for slot in scores.argmax(1)} == {"TER-24"}
