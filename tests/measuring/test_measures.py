@@ -1,6 +1,7 @@
 from claudette.analysis import Analyzer, Clause, Finding
 from claudette.measuring.explanations import behavioural_cases, deletion_drops, failed_cases
 from claudette.measuring.judged import align
+from claudette.measuring.unfamiliar import tallies
 from memnet.corpora import Example
 from rationales import CATEGORIES
 
@@ -10,6 +11,14 @@ def test_unfair_clauses_are_flagged_and_their_fair_twins_are_not():
         (category, unfair) for category in CATEGORIES for unfair in (True, False)
     }
     assert failed_cases(Analyzer()) == []
+
+
+def test_most_unfamiliar_clauses_are_found_and_few_fair_ones_flagged():
+    by_language = tallies(Analyzer())
+    found, unfair, wrongly_flagged, fair = map(sum, zip(*by_language.values(), strict=True))
+    assert list(by_language) == ["en", "de", "it", "pl"]
+    assert found > unfair / 2
+    assert wrongly_flagged < fair / 10
 
 
 def test_the_highlighted_words_carry_the_score():
