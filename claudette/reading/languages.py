@@ -33,7 +33,7 @@ class Languages:
 
 def identify(passages: list[str]) -> Languages:
     """Refuses a document with next to nothing in a supported language."""
-    found = [{} if _is_names(passage) else _detect(passage) for passage in passages]
+    found = [_shares(passage) for passage in passages]
     sizes: Counter[str] = Counter()
     for shares in filter(_is_sure, found):
         sizes.update(shares)
@@ -63,7 +63,7 @@ def identify(passages: list[str]) -> Languages:
 
 
 def languages_within(sentences: list[str], default: str) -> list[str]:
-    return _settle([{} if _is_names(text) else _detect(text) for text in sentences], default)
+    return _settle([_shares(text) for text in sentences], default)
 
 
 def _foreign_sentences(passages: list[str], main: str) -> dict[str, str]:
@@ -72,8 +72,8 @@ def _foreign_sentences(passages: list[str], main: str) -> dict[str, str]:
     for passage in passages:
         for start, end in sentence_spans(passage, main):
             sentence = passage[start:end]
-            if ends_sentence(sentence) and not _is_names(sentence):
-                for code, size in _detect(sentence).items():
+            if ends_sentence(sentence):
+                for code, size in _shares(sentence).items():
                     if code not in LANGUAGES and size >= max(_SHORTEST_SURE, 0.9 * len(sentence)):
                         examples.setdefault(code, sentence)
     return examples
@@ -81,6 +81,10 @@ def _foreign_sentences(passages: list[str], main: str) -> dict[str, str]:
 
 def _name(code: str) -> str:
     return _NAMES.get(code, "an unknown language")
+
+
+def _shares(text: str) -> Shares:
+    return {} if _is_names(text) else _detect(text)
 
 
 def _is_names(text: str) -> bool:

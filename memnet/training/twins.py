@@ -102,10 +102,7 @@ def _twins(example: Example, chance: random.Random) -> Iterator[Example]:
         yield replace(fair, text=f"{text[: place.end('what')]} of {chance.choice(_HOME)}.")
     if categories == {"limitation_of_liability"} and (exclusion := _EXCLUSION.search(text)):
         yield from _liability_twins(example, exclusion["harm"].strip(), chance)
-    if re.match(r"x +\w", text) and chance.random() < 0.6:
-        yield replace(
-            example, text=re.sub(r"\bx\b *", f"{chance.choice(PROVIDERS)} ", text).replace(" 's", "'s")
-        )
+    yield from _provider_renamed(example, PROVIDERS, chance)
 
 
 def _native_twins(example: Example, chance: random.Random) -> Iterator[Example]:
@@ -118,8 +115,13 @@ def _native_twins(example: Example, chance: random.Random) -> Iterator[Example]:
             yield replace(example, text=chance.choice(grants) + rest, labels={}, links={}, levels={})
             # Or the twin would look fair for being short.
             yield replace(example, text=right[0] + rest, links={}, levels={})
+    yield from _provider_renamed(example, drafting.providers, chance)
+
+
+def _provider_renamed(example: Example, names: Sequence[str], chance: random.Random) -> Iterator[Example]:
+    text = example.text.strip()
     if re.match(r"x +\w", text) and chance.random() < 0.6:
-        yield replace(example, text=re.sub(r"\bx\b *", f"{chance.choice(drafting.providers)} ", text))
+        yield replace(example, text=re.sub(r"\bx\b *", f"{chance.choice(names)} ", text).replace(" 's", "'s"))
 
 
 def _liability_twins(example: Example, harm: str, chance: random.Random) -> Iterator[Example]:
