@@ -17,8 +17,10 @@ MAX_EVIDENCE_WORDS = 8
 
 class Passage(NamedTuple):
     text: str
-    lead_in: str = ""  # the words that a list item continues
+    lead_in: str = ""  # the words that a list item continues, through every list that it is in
     provider: str | None = None  # see masking.provider_name
+    heading: str = ""  # of its section
+    items: str = ""  # the list that it opens, if it is a lead-in
 
     @property
     def whole(self) -> str:

@@ -1,24 +1,65 @@
-"""A report's clauses as the network reads them."""
+"""A clause as the model reads it and people judge it: its words, all its lead-ins, its heading, its key."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from hashlib import blake2b
 
 from claudette.analysis.report import Clause, Report
+from claudette.reading.document import Span
 from claudette.reading.markers import without_markers
 from memnet.passage import Passage
 
-MAX_LEAD_INS = 3
-# Every item of a list repeats its lead-in, so an endless one would make the work quadratic.
-MAX_LEAD_IN_CHARACTERS = 600
+# Every item of a list repeats its lead-ins, so endless ones would make the work quadratic.
+MAX_CONTEXT_CHARACTERS = 1_500
+_PLAIN = str.maketrans(dict.fromkeys("‘’‚", "'") | dict.fromkeys("“”„«»", '"') | dict.fromkeys("–—", "-"))
 
 
-def passages_of(report: Report, clauses: Iterable[Clause], provider: str | None) -> Iterator[Passage]:
-    """Each passage's text is the end of its clause's: the list number is left off."""
-    parents = {(clause.start, clause.end): clause.lead_in for clause in report.clauses if clause.lead_in}
+def passage_of(
+    text: str, lead_in: str = "", provider: str | None = None, heading: str = "", items: str = ""
+) -> Passage:
+    """List numbers are left off, so the passage's text is the end of the clause's."""
+    lead_in, heading, items = (_shortened(without_markers(each)) for each in (lead_in, heading, items))
+    return Passage(without_markers(text) or text, lead_in, provider, heading, items)
+
+
+def passages_of(report: Report, clauses: Iterable[Clause], provider: str | None = None) -> Iterator[Passage]:
+    parents = {(clause.start, clause.end): clause.lead_in for clause in report.clauses}
+    lead_ins: dict[Span | None, str] = {None: ""}
+    for span in sorted({span for span in parents.values() if span}):  # outer lists begin first
+        outer, words = lead_ins.get(parents.get(span), ""), without_markers(report.text[slice(*span)])
+        lead_ins[span] = _shortened(f"{outer} {words}".strip())
+    lists: dict[Span, list[str]] = defaultdict(list)
+    for item in reversed(report.clauses):  # inner lists end first
+        if item.lead_in:
+            inner = reversed(lists.get((item.start, item.end), []))
+            lists[item.lead_in].append(_shortened(" ".join([without_markers(item.text), *inner])))
     for clause in clauses:
-        lead_ins: list[str] = []
-        span = clause.lead_in
-        while span and len(lead_ins) < MAX_LEAD_INS:
-            start, end = span
-            lead_ins.insert(0, without_markers(report.text[max(start, end - MAX_LEAD_IN_CHARACTERS) : end]))
-            span = parents.get(span)
-        yield Passage(without_markers(clause.text) or clause.text, " ".join(lead_ins), provider)
+        items = " ".join(reversed(lists.get((clause.start, clause.end), [])))
+        yield passage_of(clause.text, lead_ins[clause.lead_in], provider, clause.section or "", items)
+
+
+def key_of(passage: Passage) -> str:
+    """The same for the same words in the same lists, in any document and under any heading.
+
+    "We may:" says nothing by itself, so a lead-in's key takes in its items.
+    """
+    parts = [passage.lead_in, passage.text, *filter(None, [passage.items])]
+    return blake2b("\0".join(map(bare, parts)).encode(), digest_size=16).hexdigest()
+
+
+def keys_of(report: Report) -> list[str]:
+    return [key_of(passage) for passage in passages_of(report, report.clauses)]
+
+
+def bare(text: str) -> str:
+    """The words alone, however they were numbered, wrapped or typeset."""
+    text = " ".join(text.split())
+    return (without_markers(text) or text).translate(_PLAIN)
+
+
+def _shortened(context: str) -> str:
+    """Keeps both ends: a lead-in's start says who acts, and its end what the item continues."""
+    if len(context) <= MAX_CONTEXT_CHARACTERS:
+        return context
+    half = (MAX_CONTEXT_CHARACTERS - 3) // 2
+    return f"{context[:half]} … {context[-half:]}"
