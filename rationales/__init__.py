@@ -1,20 +1,46 @@
-"""What legal experts know: categories, rationales, legal basis and rules."""
+"""The law that Claudette knows: categories, rationales, safeguards, legal basis and rules."""
 
-from rationales.categories import CATEGORIES, DISCLAIMER, LEVEL_NAMES, Category, Citation, category_named
-from rationales.experts import expert_wording
-from rationales.packs import PackError, Rationale, builtin_rationales, dump_pack, parse_pack
+from rationales.catalogue import (
+    CATEGORIES,
+    DISCLAIMER,
+    FIRST_RELEASE_CATEGORIES,
+    GROUNDS,
+    GROUPS,
+    LEVEL_NAMES,
+    SAFEGUARDS,
+    Category,
+    Citation,
+    category_named,
+)
+from rationales.packs import (
+    PackError,
+    Rationale,
+    builtin_rationales,
+    builtin_safeguards,
+    dump_pack,
+    expert_wording,
+    parse_pack,
+)
+from rationales.translations import LANGUAGES, legal_basis
 
 __all__ = [
     "CATEGORIES",
     "DISCLAIMER",
+    "FIRST_RELEASE_CATEGORIES",
+    "GROUNDS",
+    "GROUPS",
+    "LANGUAGES",
     "LEVEL_NAMES",
+    "SAFEGUARDS",
     "Category",
     "Citation",
     "PackError",
     "Rationale",
     "builtin_rationales",
+    "builtin_safeguards",
     "category_named",
     "dump_pack",
     "expert_wording",
+    "legal_basis",
     "parse_pack",
 ]

@@ -6,15 +6,21 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import msgspec
+
+from rationales.catalogue import CATEGORIES, SAFEGUARDS, Needs
 
 MAX_PACK_BYTES = 5_000_000
 MAX_RATIONALES = 2_000
 MAX_EXAMPLES = 200
 MAX_TEXT_CHARACTERS = 5_000
+# A rationale of this category, with a safeguard's id, rewords that safeguard or gives it examples.
+SAFEGUARD = "safeguard"
+BY_EXPERTS = "Ground by the legal experts of Ruggeri, Lagioia, Lippi and Torroni (2022); model-worded"
+MODEL_WRITTEN = "Model-written; no legal expert has reviewed it"
 
 
 class PackError(ValueError):
@@ -30,6 +36,14 @@ class Rationale:
     examples: tuple[str, ...] = ()
     author: str = ""
     legal_basis: tuple[str, ...] = ()
+    counterexamples: tuple[str, ...] = ()  # clauses that it must not match
+    needs: Needs = ()  # in place of a built-in ground's own
+    remedy: str = ""  # the house's, in place of a built-in ground's
+    wording: str = ""
+
+    @property
+    def is_safeguard(self) -> bool:
+        return self.category == SAFEGUARD and self.id in SAFEGUARDS
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"\w[\w.-]{0,79}", self.id):
@@ -38,9 +52,12 @@ class Rationale:
             raise PackError("the category must be lower-case words joined by underscores, like auto_renewal")
         if self.level not in (2, 3):
             raise PackError("the level must be 2 (potentially unfair) or 3 (clearly unfair)")
-        if len(self.examples) > MAX_EXAMPLES:
-            raise PackError(f"a rationale takes at most {MAX_EXAMPLES} examples")
-        for text in (self.text, *self.examples):
+        if max(len(self.examples), len(self.counterexamples)) > MAX_EXAMPLES:
+            raise PackError(f"a rationale takes at most {MAX_EXAMPLES} examples, and as many counterexamples")
+        if not all(needed and set(needed) <= SAFEGUARDS.keys() for needed in self.needs):
+            raise PackError(f"`needs` holds lists of these safeguards: {', '.join(SAFEGUARDS)}")
+        optional = filter(None, (self.remedy, self.wording))
+        for text in (self.text, *self.examples, *self.counterexamples, *optional):
             if not text.strip() or len(text) > MAX_TEXT_CHARACTERS:
                 raise PackError(f"the text and each example must have 1 to {MAX_TEXT_CHARACTERS} characters")
 
@@ -87,10 +104,22 @@ def dump_pack(rationales: Iterable[Rationale]) -> str:
 
 @cache
 def builtin_rationales() -> tuple[Rationale, ...]:
-    """The memory's built-in slots."""
-    pack = tomllib.loads(files("rationales").joinpath("builtin.toml").read_text("utf-8"))
     return tuple(
-        Rationale(slot, group["category"], level, text, author=pack["credit"][group["credit"]])
-        for group in pack["group"]
-        for slot, (level, text) in group["rationales"].items()
+        Rationale(g.id, category.id, g.level, g.text, author=BY_EXPERTS if g.by_experts else MODEL_WRITTEN)
+        for category in CATEGORIES.values()
+        for g in category.grounds
     )
+
+
+@cache
+def builtin_safeguards() -> tuple[Rationale, ...]:
+    return tuple(Rationale(s.id, SAFEGUARD, 2, s.text, author=MODEL_WRITTEN) for s in SAFEGUARDS.values())
+
+
+def expert_wording(corpora: Path) -> dict[str, str]:
+    """Maps a rationale's id to its line in the ToS-100 knowledge base, once the corpora are fetched."""
+    return {
+        f"{path.name.removesuffix('_KB.txt')}-{number}": " ".join(line.split())
+        for path in sorted(corpora.glob("tos100/KB/*_KB.txt"))
+        for number, line in enumerate(path.read_text("utf-8").splitlines(), 1)
+    }

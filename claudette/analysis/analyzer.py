@@ -122,6 +122,12 @@ class Analyzer:
         for report in reports:
             if report.language:
                 report.model, report.memory = self.model_id(report.language), self.memory.id
+                runtime = self._runtime(report.language)
+                known = {*runtime.slots.ids, *(rationale.id for rationale in self.memory.taught)}
+                report.checked = sorted(
+                    {r.category for r in self.memory.rationales.values() if r.id in known}
+                )
+                report.engine = runtime.memory_engine.name
                 link_qualifiers(report)
                 if self.rules:
                     self.rules.apply(report, self.embed)

@@ -6,6 +6,7 @@ from typing import Literal
 import msgspec
 
 from claudette.reading.document import Block, Span
+from rationales import FIRST_RELEASE_CATEGORIES
 
 
 @dataclass(slots=True)
@@ -14,7 +15,7 @@ class RationaleMatch:
     text: str
     score: float
     evidence: list[Span]
-    legal_basis: list[str] = field(default_factory=list)  # a pack's own, beyond its category's
+    legal_basis: list[str] = field(default_factory=list)  # a pack's own, beyond its ground's
 
 
 @dataclass(slots=True)
@@ -29,6 +30,25 @@ class Verdict:
 
 
 @dataclass(slots=True)
+class GivenSafeguard:
+    id: str
+    text: str
+    span: Span  # the contract's words that give it
+
+
+@dataclass(slots=True)
+class MissingSafeguard:
+    id: str
+    text: str
+
+
+@dataclass(slots=True)
+class SetAside:
+    reason: Literal["safeguarded", "out_of_scope"]
+    spans: list[Span]  # the words that did it
+
+
+@dataclass(slots=True)
 class Finding:
     category: str
     level: int  # 2 potentially unfair, 3 clearly unfair
@@ -38,6 +58,10 @@ class Finding:
     qualified_by: list[Span] = field(default_factory=list)  # exceptions and savings clauses elsewhere
     level_before_rules: int | None = None  # set when a rule changed the level; 1 when it added the finding
     verdict: Verdict | None = None
+    safeguards: list[GivenSafeguard] = field(default_factory=list)
+    missing: list[MissingSafeguard] = field(default_factory=list)
+    set_aside_because: SetAside | None = None
+    covers: list[Span] = field(default_factory=list)  # list items that this one finding also stands for
 
     @property
     def stands(self) -> bool:
@@ -61,6 +85,7 @@ class Clause:
     lead_in: Span | None = None  # the words that a list item continues, and is judged with
     near_misses: list[Finding] = field(default_factory=list)  # matched, but too weakly to flag
     removed: list[Finding] = field(default_factory=list)  # flagged by the network, removed by a rule
+    set_aside: list[Finding] = field(default_factory=list)  # safeguarded or out of scope, and not counted
 
 
 @dataclass(slots=True)
@@ -81,6 +106,8 @@ class Report:
     text: str = ""
     clauses: list[Clause] = field(default_factory=list)
     blocks: list[Block] = field(default_factory=list)
+    checked: list[str] = field(default_factory=list)  # the categories that were in force
+    engine: str | None = None
 
     @classmethod
     def failed(cls, source: str, code: str, message: str) -> "Report":
@@ -88,7 +115,11 @@ class Report:
 
     @classmethod
     def from_json(cls, data: bytes | str) -> "Report":
-        return msgspec.json.decode(data, type=cls)
+        report = msgspec.json.decode(data, type=cls)
+        if report.model and not report.engine:  # format 1, which did not say what it checked
+            found = (finding.category for clause in report.clauses for finding in clause.findings)
+            report.checked = report.checked or sorted({*FIRST_RELEASE_CATEGORIES, *found})
+        return report
 
     def to_json(self) -> bytes:
         return msgspec.json.encode(self)

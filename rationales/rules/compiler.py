@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
-from rationales.categories import CATEGORIES
+from rationales.catalogue import CATEGORIES
 from rationales.packs import Rationale
 from rationales.rules import vocabulary
 from rationales.rules.formulas import (

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from rationales.categories import CATEGORIES
+from rationales.catalogue import CATEGORIES
 from rationales.packs import Rationale
 
 FAIR, POTENTIALLY, CLEARLY = 1, 2, 3
