@@ -28,7 +28,7 @@ DEBUG = False
 SECRET_KEY = env.str("SECRET_KEY", "") or stored_secret(home() / "secret-key")
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *filter(None, [urlsplit(PUBLIC_URL).hostname])]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
-CSRF_FAILURE_VIEW = "claudette.accounts.errors.stale_form"
+CSRF_FAILURE_VIEW = "claudette.accounts.access.stale_form"
 # Cookies ignore ports, so the usual names would clash with other sites on the same machine.
 SESSION_COOKIE_NAME = "claudette_session"
 CSRF_COOKIE_NAME = "claudette_csrf"
@@ -72,6 +72,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "claudette.middleware.log_request",
+    "claudette.accounts.access.read_workspace",
     "claudette.middleware.protect_response",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -82,6 +83,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "claudette.middleware.limit_upload",
+    "claudette.accounts.once.store_once",
 ]
 ROOT_URLCONF = "claudette.urls"
 WSGI_APPLICATION = "claudette.wsgi.application"
@@ -129,8 +131,9 @@ DATABASES = {"default": _database | {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": 
 
 BROKER_URL = env.str("CELERY_BROKER_URL", "")
 
-LOGIN_URL = "accounts:sign_in"
-LOGIN_REDIRECT_URL = "documents:home"
+# Paths and not names, which would gain the workspace of whoever was signed in before.
+LOGIN_URL = "/sign-in/"
+LOGIN_REDIRECT_URL = "/"
 LOGOUT_REDIRECT_URL = LOGIN_URL
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}

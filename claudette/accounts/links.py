@@ -9,6 +9,7 @@ from django.conf import settings
 from django.urls import reverse
 from django.utils import timezone
 
+from claudette.accounts.access import path_in
 from claudette.accounts.models import Link
 from claudette.home import home
 
@@ -20,11 +21,11 @@ LIFETIMES = {
 }
 
 
-def site_url(path: str = "") -> str:
+def site_url(path: str = "", workspace_id: int | None = None) -> str:
     """A full address for e-mails and commands. It never comes from a request's Host header."""
     noted = home() / "address"
     local = noted.read_text() if noted.exists() else f"http://127.0.0.1:{DEFAULT_PORT}"
-    return (settings.PUBLIC_URL or local) + path
+    return (settings.PUBLIC_URL or local) + path_in(workspace_id, path)
 
 
 def note_port(port: int) -> None:

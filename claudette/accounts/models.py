@@ -49,6 +49,8 @@ class Link(models.Model):
     user = models.ForeignKey(User, models.CASCADE, null=True, related_name="links")
     workspace = models.ForeignKey(Workspace, models.CASCADE, null=True, related_name="invitations")
     email = models.EmailField(blank=True)
+    # The owner who made a reset link for somebody else, and so may have kept it.
+    made_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
     role = models.SmallIntegerField(choices=Role, null=True)
 
     def __str__(self) -> str:
@@ -68,6 +70,17 @@ class AuditEvent(models.Model):
 
     def __str__(self) -> str:
         return f"{self.actor} {self.action} {self.target}"
+
+
+class SentForm(models.Model):
+    """A form that is being stored, or has been."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    led_to = models.TextField(blank=True)  # empty until it is stored
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return self.digest
 
 
 class Allowance(models.Model):

@@ -16,7 +16,6 @@ urlpatterns = [
     path("language/", public(set_language), name="language"),
     path("account/", own.account, name="account"),
     path("workspaces/", own.workspaces, name="workspaces"),
-    path("workspaces/<int:pk>/switch/", own.switch_workspace, name="switch_workspace"),
     path("people/", people.people, name="people"),
     path("people/<int:pk>/", people.change_member, name="change_member"),
     path("people/<int:pk>/reset/", people.reset_member, name="reset_member"),

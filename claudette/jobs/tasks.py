@@ -6,7 +6,7 @@ from django.contrib.sessions.models import Session
 from django.db import Error, close_old_connections
 from django.utils import timezone
 
-from claudette.accounts.models import Allowance, AuditEvent, Link
+from claudette.accounts.models import Allowance, AuditEvent, Link, SentForm
 from claudette.celery import app, periodic
 from claudette.documents.retention import delete_expired_documents
 from claudette.jobs.consumer import stop
@@ -35,6 +35,7 @@ def delete_expired() -> None:
     delete_expired_documents()
     Link.objects.filter(expires_at__lt=now).delete()
     Session.objects.filter(expire_date__lt=now).delete()
+    SentForm.objects.filter(created_at__lt=now - timedelta(days=7)).delete()
     Allowance.objects.filter(resets_at__lt=now).delete()
     Worker.objects.filter(seen_at__lt=now - timedelta(hours=1)).delete()
     if settings.AUDIT_RETENTION_DAYS:

@@ -30,6 +30,7 @@ LEFT_OUT = {
     "sessions.Session",
     "leases.Worker",
     "accounts.Allowance",
+    "accounts.SentForm",
 }
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from claudette.accounts.models import Membership, Role, Workspace
+from claudette.accounts.models import Role, Workspace
 from claudette.accounts.workspaces import site_owner, workspace_named
 from tests.support.factories import client_for
 
@@ -33,17 +33,3 @@ def test_only_the_site_owner_creates_workspaces(owner):
     client_for(site_owner()).post("/workspaces/", {"name": "Legal"})
     assert not Workspace.objects.filter(name="Mine").exists()
     assert workspace_named("Legal").memberships.get().user == site_owner()
-
-
-def test_switching_is_for_members(stranger, workspace, document):
-    address = f"/workspaces/{workspace.pk}/switch/"
-    assert stranger.post(address).status_code == 404
-    Membership.objects.create(workspace=workspace, user=stranger.user, role=Role.VIEWER)
-    assert document.name not in stranger.get("/").text
-    assert document.name in stranger.post(address, follow=True).text
-
-
-def test_a_link_into_another_of_my_workspaces_opens_with_my_role_there(stranger, workspace, document):
-    Membership.objects.create(workspace=workspace, user=stranger.user, role=Role.VIEWER)
-    assert stranger.post(f"{document.get_absolute_url()}delete/").status_code == 403
-    assert stranger.get(document.get_absolute_url()).status_code == 200

@@ -10,7 +10,6 @@ def test_annotators_send_and_cancel_batches_and_viewers_only_look(
     form = {"workspace": workspace.pk, "urls": f"{receiver.url}a\r\n\r\n{receiver.url}b "}
     assert viewer.post("/batches/", form).status_code == 403
     assert "Choose files" in annotator.post("/batches/", form | {"urls": ""}).text
-    assert "changed workspace" in annotator.post("/batches/", form | {"workspace": 0}).text
     page = annotator.post("/batches/", form).url
     assert "No worker is running" in viewer.get(page).text
     annotator.post(f"{page}cancel/")

@@ -1,18 +1,30 @@
 """Tags that every template has without loading them."""
 
+import secrets
 from functools import cache
 
 from django import template
 from django.conf import settings
 from django.http import HttpRequest
 from django.template import Context, Engine, Template, TemplateDoesNotExist
-from django.urls import reverse
+from django.template.defaulttags import CsrfTokenNode
+from django.urls import get_script_prefix, reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from claudette.accounts.access import path_in
 from claudette.accounts.models import Role
+from claudette.accounts.once import MARK_FIELD
 
 register = template.Library()
+register.filter("front_page", path_in)
+
+
+@register.simple_tag(takes_context=True)
+def csrf_token(context: Context) -> str:
+    """Takes the place of Django's tag, so that no form can lack the mark by which it is stored once."""
+    field = '{}<input type="hidden" name="{}" value="{}">'
+    return format_html(field, CsrfTokenNode().render(context), MARK_FIELD, secrets.token_urlsafe(16))
 
 
 @register.simple_tag(takes_context=True)
@@ -42,5 +54,6 @@ def nav_link(context: Context, view_name: str, label: str, role: str = "viewer")
     request, url = context["request"], reverse(view_name)
     if not has_role(request, role):
         return ""
-    current = request.path.startswith(url) if url != "/" else request.path == url
+    here = path_in(request.workspace.pk, request.path)
+    current = here.startswith(url) if url != get_script_prefix() else here == url
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, "page" if current else "false", label)

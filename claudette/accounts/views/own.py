@@ -5,10 +5,9 @@ from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST
+from django.shortcuts import redirect, render
 
-from claudette.accounts.access import MemberRequest, enter_workspace, public
+from claudette.accounts.access import MemberRequest, enter_workspace, path_in, public
 from claudette.accounts.forms import FirstPasswordForm, WorkspaceForm
 from claudette.accounts.views.signing_in import CAME_BY_LINK
 from claudette.accounts.workspaces import create_workspace
@@ -39,15 +38,6 @@ def workspaces(request: MemberRequest) -> HttpResponse:
     enter_workspace(request)
     form = WorkspaceForm(request.POST or None) if request.user.is_superuser else None
     if form and form.is_valid():
-        enter_workspace(request, create_workspace(form.cleaned_data["name"], request.user).pk)
-        return redirect("documents:home")
+        return redirect(path_in(create_workspace(form.cleaned_data["name"], request.user).pk))
     memberships = request.user.memberships.select_related("workspace").order_by("workspace__name")
     return render(request, "accounts/workspaces.html", {"form": form, "memberships": memberships})
-
-
-@public
-@login_required
-@require_POST
-def switch_workspace(request: MemberRequest, pk: int) -> HttpResponse:
-    enter_workspace(request, get_object_or_404(request.user.memberships, workspace=pk).workspace_id)
-    return redirect("documents:home")

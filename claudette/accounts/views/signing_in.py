@@ -14,7 +14,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET
 
 from claudette.accounts import links, throttle
-from claudette.accounts.access import enter_workspace, public
+from claudette.accounts.access import path_in, public
 from claudette.accounts.audit import record
 from claudette.accounts.forms import EmailForm, SignInForm
 from claudette.accounts.mail import send_link
@@ -113,8 +113,7 @@ def invitation_link(request: HttpRequest, token: str) -> HttpResponse:
         user.links.filter(purpose=Link.Purpose.RESET).delete()
         record(link.workspace, user, "member.joined", user, role=str(Role(link.role).label))
     login(request, user)
-    enter_workspace(request, link.workspace.pk)
-    return redirect("documents:home")
+    return redirect(path_in(link.workspace.pk))
 
 
 def _throttled(request: HttpRequest, key: str, limit: int) -> HttpResponse | None:

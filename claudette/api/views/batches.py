@@ -106,10 +106,6 @@ def _batch(request: MemberRequest, pk: UUID) -> Batch:
 
 
 def _entries(request: MemberRequest) -> list[Entry]:
-    if request.POST.get("workspace") != str(request.workspace.pk):
-        raise ProblemError(
-            409, "refused", "You changed workspace in another tab. Check that this is the right one."
-        )
     addresses = request.POST.get("urls", "").replace("\0", "").split()
     fetched = [Entry(address, None, url=address) for address in addresses]
     if entries := checked([*from_files(list(request.FILES.getlist("files"))), *fetched]):
