@@ -5,7 +5,7 @@ from typing import Literal
 
 import msgspec
 
-from claudette.reading.document import Block, Span
+from claudette.reading.document import Block, Reading, Span
 from rationales import FIRST_RELEASE_CATEGORIES
 
 
@@ -22,7 +22,7 @@ class RationaleMatch:
 class Verdict:
     """What a person decided about a finding."""
 
-    decision: Literal["confirmed", "rejected", "added"]
+    decision: Literal["confirmed", "rejected", "added", "set_aside"]
     reviewer: str
     date: str
     level: int | None = None
@@ -62,10 +62,22 @@ class Finding:
     missing: list[MissingSafeguard] = field(default_factory=list)
     set_aside_because: SetAside | None = None
     covers: list[Span] = field(default_factory=list)  # list items that this one finding also stands for
+    disputed: bool = False  # reviewers disagree about it
+
+    @property
+    def is_set_aside(self) -> bool:
+        """A person who confirms the finding overrules the reason for setting it aside."""
+        decision = self.verdict and self.verdict.decision
+        return decision == "set_aside" or (self.set_aside_because is not None and decision != "confirmed")
 
     @property
     def stands(self) -> bool:
-        return self.verdict is None or self.verdict.decision != "rejected"
+        return not self.is_set_aside and not (self.verdict and self.verdict.decision == "rejected")
+
+    @property
+    def standing_level(self) -> int:
+        """What it counts as, after rules and verdicts: 0 if it does not count."""
+        return self.final_level if self.stands else 0
 
     @property
     def final_level(self) -> int:
@@ -86,6 +98,20 @@ class Clause:
     near_misses: list[Finding] = field(default_factory=list)  # matched, but too weakly to flag
     removed: list[Finding] = field(default_factory=list)  # flagged by the network, removed by a rule
     set_aside: list[Finding] = field(default_factory=list)  # safeguarded or out of scope, and not counted
+
+    @property
+    def unflagged_near_misses(self) -> list[Finding]:
+        """Without those that a rule or a person has since made findings."""
+        flagged = {finding.category for finding in (*self.findings, *self.set_aside)}
+        return [finding for finding in self.near_misses if finding.category not in flagged]
+
+    def take(self, judged: Finding) -> None:
+        """Puts a finding where its verdict says, in place of the clause's own of that category."""
+        home = self.set_aside if judged.is_set_aside else self.findings
+        place = next((n for n, each in enumerate(home) if each.category == judged.category), len(home))
+        for findings in (self.findings, self.set_aside, self.near_misses):
+            findings[:] = [each for each in findings if each.category != judged.category]
+        home.insert(place, judged)
 
 
 @dataclass(slots=True)
@@ -112,6 +138,27 @@ class Report:
     @classmethod
     def failed(cls, source: str, code: str, message: str) -> "Report":
         return cls(source, "failed", Failure(code, message))
+
+    @classmethod
+    def unjudged(cls, source: str, reading: Reading) -> "Report":
+        text = reading.text
+        clauses = [
+            Clause(
+                s.start, s.end, text[s.start : s.end], s.section, s.page, [], s.language, s.heading, s.lead_in
+            )
+            for s in reading.segments
+        ]
+        status: Literal["analyzed", "partial"] = "partial" if reading.notices else "analyzed"
+        return cls(
+            source,
+            status,
+            None,
+            reading.notices,
+            reading.language,
+            text=text,
+            clauses=clauses,
+            blocks=reading.blocks,
+        )
 
     @classmethod
     def from_json(cls, data: bytes | str) -> "Report":

@@ -2,12 +2,13 @@
 
 import hashlib
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import msgspec
+from django.db.models import Max
 
 from claudette.accounts.models import Workspace
 from claudette.documents.models import Configuration
-from claudette.documents.signals import configuring
 from rationales import (
     CATEGORIES,
     Category,
@@ -17,6 +18,7 @@ from rationales import (
     dump_pack,
     parse_pack,
 )
+from rationales.rules import Checked, check
 
 
 @dataclass(slots=True)
@@ -32,14 +34,42 @@ class Draft:
         known = {rationale.id: rationale for rationale in (*builtin_rationales(), *self.rationales)}
         return {key: rationale for key, rationale in known.items() if key not in self.without}
 
+    def nameable(self) -> tuple[Rationale, ...]:
+        """The rationales that rules may name. A retired built-in is one, and simply never matches."""
+        return (*builtin_rationales(), *self.rationales)
+
     def categories(self) -> dict[str, Category]:
         return CATEGORIES | {each.category: category_named(each.category) for each in self.rationales}
 
 
 def current_draft(workspace: Workspace) -> Draft:
-    draft = Draft()
-    configuring.send(Workspace, workspace=workspace, draft=draft)
+    """The workspace's latest rationales, sensitivity, live models and rules."""
+    shipped = {rationale.id: rationale for rationale in builtin_rationales()}
+    last = workspace.revision_set.values("rationale_id").annotate(last=Max("pk")).values("last")
+    revisions = workspace.revision_set.filter(pk__in=last).order_by("category", "rationale_id")
+    rationales = [revision.rationale for revision in revisions if not revision.retired]
+    live = dict(workspace.promotion_set.order_by("pk").values_list("family", "run__model_file"))
+    draft = Draft(
+        rationales=[rationale for rationale in rationales if rationale != shipped.get(rationale.id)],
+        without=[each.rationale_id for each in revisions if each.retired and each.rationale_id in shipped],
+        model_files=[file for file in live.values() if file],
+        high_recall=Workspace.objects.filter(pk=workspace.pk, sensitivity__high_recall=True).exists(),
+    )
+    rules = workspace.rulesversion_set.order_by("number").last()
+    draft.rules = usable_rules(rules.text, draft) if rules else ""
     return draft
+
+
+@lru_cache(maxsize=64)
+def checked(text: str, rationales: tuple[Rationale, ...]) -> Checked:
+    return check(text, rationales)
+
+
+def usable_rules(text: str, draft: Draft) -> str:
+    """Leaves out the rules whose rationale or category has since been retired, so that analyses go on."""
+    result = checked(text, draft.nameable())
+    faulty = {error.line for error in result.errors}
+    return "\n".join(rule.text for rule in result.rules if rule.line not in faulty)
 
 
 def current_configuration(workspace: Workspace) -> Configuration:

@@ -11,7 +11,6 @@ from claudette.analysis.report import Finding, RationaleMatch, Report
 from claudette.documents.configuration import draft_of
 from claudette.documents.models import Document, Feedback
 from claudette.documents.paper import standing_level
-from claudette.documents.storing import near_misses
 from claudette.home import corpora_folder
 from claudette.reading.document import Span
 from rationales import Category, Rationale, builtin_rationales, category_named, expert_wording
@@ -50,7 +49,7 @@ class Explanation:
             (Card(self, finding) for finding in clause.findings), key=lambda card: -card.level
         )
         self.removed = [Card(self, finding) for finding in clause.removed]
-        self.near_misses = [Card(self, finding) for finding in near_misses(clause)]
+        self.near_misses = [Card(self, finding) for finding in clause.unflagged_near_misses]
 
     @property
     def other_categories(self) -> list[tuple[Category, bool]]:

@@ -6,6 +6,7 @@ from django.contrib.auth.models import User
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
 
 from claudette.accounts.models import Workspace
@@ -19,7 +20,7 @@ def text_hash(text: str) -> str:
 
 
 class Document(models.Model):
-    """One contract as it was handed in. The fields from `status` on sum up its current report."""
+    """One contract as it was handed in. The fields from `status` on sum up what stands in its report."""
 
     class Status(models.TextChoices):
         PENDING = "pending", _("waiting")
@@ -45,6 +46,8 @@ class Document(models.Model):
     potentially_count = models.IntegerField(default=0)  # findings of level 2
     clearly_count = models.IntegerField(default=0)  # findings of level 3
     tally = models.JSONField(default=dict)  # category: [findings of level 2, of level 3]
+    checked = models.JSONField(default=list)  # the categories that were looked for
+    restated_at = models.DateTimeField(null=True)  # when a report or a verdict last changed what stands
 
     class Meta:
         indexes = [models.Index(fields=["workspace", "-created_at", "-id"])]
@@ -54,6 +57,13 @@ class Document(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("documents:detail", args=[self.pk])
+
+    @property
+    def readable(self) -> bool:
+        return self.status in READ
+
+
+READ = (Document.Status.ANALYZED, Document.Status.PARTIAL)
 
 
 class Upload(models.Model):
@@ -99,7 +109,7 @@ class Analysis(LeasedJob):
     """One run over one document. Unless cancelled, it ends with exactly one report, which never changes."""
 
     queue = "analysis"
-    handler = "claudette.documents.analysing.analyse"
+    handler = "claudette.workflows.analysing.analyse"
     max_attempts = 4
     time_limit = 900
 
@@ -108,29 +118,28 @@ class Analysis(LeasedJob):
     outcome = models.CharField(max_length=10, blank=True)  # the report's status
     model = models.CharField(max_length=100, blank=True)
     memory = models.CharField(max_length=100, blank=True)
+    release = models.CharField(max_length=200, blank=True)  # of the software and model that read the file
+    for_comparison = models.BooleanField(default=False)  # its report leaves the document's own in place
 
     def gave_up(self) -> None:
-        from claudette.documents.storing import store_report
-
-        store_report(self, Report.failed(self.document.name, "analysis_failed", self.error))
+        import_string("claudette.workflows.analysing.give_up_analysis")(self)
 
 
 class Download(LeasedJob):
     """Fetches a document that was given by its address. Its analysis waits until then."""
 
-    handler = "claudette.documents.downloading.download"
+    handler = "claudette.workflows.analysing.download"
 
     analysis = models.OneToOneField(Analysis, models.CASCADE)
 
     def gave_up(self) -> None:
-        from claudette.documents.storing import fail_unread
-
-        fail_unread(self.analysis, "fetch_failed", self.error)
+        import_string("claudette.workflows.analysing.give_up_download")(self)
 
 
 class StoredReport(models.Model):
     analysis = models.OneToOneField(Analysis, models.CASCADE, primary_key=True, related_name="stored")
-    packed = models.BinaryField()
+    packed = models.BinaryField()  # as the model and the rules left it
+    verdicts = models.TextField(blank=True)  # the findings that people judged, as JSON
 
     def __str__(self) -> str:
         return f"report {self.pk}"
@@ -156,12 +165,14 @@ class Clause(models.Model):
     end = models.IntegerField()
     text = models.TextField()
     text_hash = models.CharField(max_length=32)
-    lead_in = models.TextField(blank=True)
+    key = models.CharField(max_length=32, default="")  # of its passage, by which verdicts find it
+    lead_in = models.TextField(blank=True)  # all of them, the outermost first
+    items = models.TextField(blank=True)  # the list that it opens
     section = models.TextField(blank=True)
     page = models.IntegerField(null=True)
     language = models.CharField(max_length=8)
     heading = models.BooleanField(default=False)
-    level = models.SmallIntegerField(default=0)  # of its worst finding, or 0
+    level = models.SmallIntegerField(default=0)  # of the model's worst finding, or 0
     score = models.FloatField(default=0)  # of its strongest finding
     near_miss_score = models.FloatField(default=0)
     near_miss_category = models.TextField(blank=True)
@@ -170,6 +181,7 @@ class Clause(models.Model):
         constraints = [models.UniqueConstraint(fields=["document", "position"], name="clause_once")]
         indexes = [
             models.Index(fields=["workspace", "text_hash"]),
+            models.Index(fields=["workspace", "key"]),
             models.Index(
                 fields=["workspace", "-near_miss_score"],
                 condition=models.Q(near_miss_score__gt=0),
@@ -189,7 +201,8 @@ class Finding(models.Model):
     document = models.ForeignKey(Document, models.CASCADE, related_name="findings")
     clause = models.ForeignKey(Clause, models.CASCADE, related_name="findings")
     category = models.TextField()
-    level = models.SmallIntegerField()
+    level = models.SmallIntegerField()  # as the model and the rules gave it; 0 if only a person did
+    standing = models.SmallIntegerField(default=0)  # the level after verdicts; 0 if it does not count
     score = models.FloatField()
     rationale_id = models.TextField()  # the first of them
     rationale_ids = models.JSONField(default=list)
@@ -212,6 +225,7 @@ class Feedback(models.Model):
         WRONG = "wrong"
         OTHER_RATIONALE = "other_rationale"
         MISSED = "missed"
+        WITHDRAWN = "withdrawn"
 
     workspace = models.ForeignKey(Workspace, models.CASCADE)
     document = models.ForeignKey(Document, models.CASCADE, related_name="feedback")
@@ -229,6 +243,14 @@ class Feedback(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} by {self.author}"
+
+    @classmethod
+    def standing(cls, rows: "models.QuerySet[Feedback]") -> list["Feedback"]:
+        """Each person's latest word on each clause and category, unless they withdrew it."""
+        latest = {
+            (row.document_id, row.text_hash, row.category, row.author): row for row in rows.order_by("pk")
+        }
+        return [row for row in latest.values() if row.kind != cls.Kind.WITHDRAWN]
 
 
 class CachedScore(models.Model):

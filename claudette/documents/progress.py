@@ -35,7 +35,11 @@ class Progress:
 
 def progress_of(document: Document) -> Progress | None:
     """None unless an analysis is under way."""
-    analysis = document.analyses.filter(state__in=[State.QUEUED, State.RUNNING]).order_by("pk").last()
+    analysis = (
+        document.analyses.filter(state__in=[State.QUEUED, State.RUNNING], for_comparison=False)
+        .order_by("pk")
+        .last()
+    )
     if analysis is None:
         return None
     if analysis.state == State.RUNNING:

@@ -1,13 +1,137 @@
-from claudette.analysis.report import Report
-from claudette.documents.models import Analysis, Document, StoredReport
+"""What stands in a document after rules and verdicts. Pages, downloads and the index all get it here."""
+
+from collections.abc import Callable, Iterable
+
+import msgspec
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from claudette.accounts.access import scoped
+from claudette.accounts.models import Workspace
+from claudette.analysis.report import Finding, Report
+from claudette.documents.indexing import index_report, index_standing
+from claudette.documents.models import READ, Analysis, Clause, Document, StoredReport
 from claudette.documents.signals import report_loading
+from claudette.translation import gettext_noop
+
+# Gives verdicts to the findings of a report that has none, and appends the findings that people added.
+Judge = Callable[[Document, Report], None]
+Judged = list[tuple[int, Finding]]  # each with its clause's position
+
+
+def readable(workspace: Workspace) -> QuerySet[Document]:
+    """The documents that have clauses."""
+    return scoped(workspace, Document).filter(status__in=READ)
 
 
 def load_report(document: Document, analysis: Analysis | None = None) -> Report | None:
-    """The current report, or an earlier one, with people's verdicts: what pages and exports show."""
+    """The current report, or an earlier one, with people's verdicts."""
     stored = StoredReport.objects.filter(pk=analysis.pk if analysis else document.current_id).first()
     if stored is None:
         return None
-    report = stored.report()
-    report_loading.send(Document, document=document, report=report)
+    if report_loading.has_listeners(Document):
+        report_loading.send(Document, document=document, report=(report := stored.report()))
+        return report
+    return _with(stored.report(), msgspec.json.decode(stored.verdicts or "[]", type=Judged))
+
+
+def report_or_reason(document: Document) -> Report:
+    """Its report; for a document that has none yet, a failed one that says so."""
+    if document.status == Document.Status.CANCELLED:
+        message = gettext_noop("The analysis was cancelled.")
+    else:
+        message = gettext_noop("The analysis has not finished.")
+    return load_report(document) or Report.failed(document.name, "not_analysed", message)
+
+
+def lock_verdicts(workspace_id: int) -> None:
+    """Call it before locking a document or an item, in a transaction that changes verdicts or reports.
+
+    Otherwise a report and a verdict that are stored at the same moment would each miss the other.
+    """
+    Workspace.objects.select_for_update(no_key=True).values("pk").get(pk=workspace_id)
+
+
+def holding(workspace_id: int, keys: Iterable[str]) -> QuerySet[Document]:
+    """The documents that have a clause with one of these keys."""
+    clauses = Clause.objects.filter(workspace=workspace_id, key__in=list(keys))
+    return Document.objects.filter(pk__in=clauses.values("document"))
+
+
+@transaction.atomic
+def restate(documents: Iterable[Document], judge: Judge) -> None:
+    """Brings reports, index and counts into line with the verdicts, in the transaction that changes them."""
+    for stale in documents:
+        document = Document.objects.select_for_update(no_key=True).filter(pk=stale.pk).first()
+        if document and (stored := StoredReport.objects.filter(pk=document.current_id).first()):
+            _record_verdicts(document, stored, stored.report(), judge)
+
+
+@transaction.atomic
+def store_report(analysis: Analysis, report: Report, judge: Judge) -> Document:
+    """Callers hold the transaction that ends the analysis."""
+    lock_verdicts(analysis.workspace_id)
+    document = Document.objects.select_for_update(no_key=True).get(pk=analysis.document_id)
+    analysis.outcome, analysis.model, analysis.memory = report.status, report.model or "", report.memory or ""
+    analysis.save(update_fields=["outcome", "model", "memory"])
+    stored = StoredReport.objects.create(analysis=analysis, packed=StoredReport.pack(report))
+    if _supersedes(analysis, document):
+        document.current = analysis
+        _reindex(document, stored, judge)
+    elif analysis.for_comparison:
+        Document.objects.filter(pk=document.pk).update(restated_at=timezone.now())
+    return document
+
+
+def index_earlier_releases(judge: Judge) -> None:
+    """Indexes again, with their verdicts, the reports that were stored before the index held verdicts."""
+    waiting = Document.objects.filter(status__in=READ, restated_at=None).order_by("created_at")
+    for pk in waiting.values_list("pk", flat=True):
+        with transaction.atomic():
+            document = Document.objects.select_for_update(no_key=True).get(pk=pk)
+            _reindex(document, StoredReport.objects.get(pk=document.current_id), judge)
+
+
+def judged_report(document: Document, analysis: Analysis, judge: Judge) -> Report:
+    """A report that is not the current one, with today's verdicts."""
+    report = analysis.stored.report()
+    return _with(report, _judged(document, report, judge))
+
+
+def _supersedes(analysis: Analysis, document: Document) -> bool:
+    """A late or failed second run must not take a good report's place."""
+    if document.current_id is None:
+        return True
+    no_worse = analysis.outcome != "failed" or document.status == "failed"
+    return analysis.pk > document.current_id and no_worse and not analysis.for_comparison
+
+
+def _reindex(document: Document, stored: StoredReport, judge: Judge) -> None:
+    report, stored.verdicts = stored.report(), ""
+    index_report(document, report)
+    _record_verdicts(document, stored, report, judge)
+
+
+def _record_verdicts(document: Document, stored: StoredReport, report: Report, judge: Judge) -> None:
+    judged = _judged(document, report, judge)
+    verdicts = msgspec.json.encode(judged).decode()
+    if verdicts != stored.verdicts:
+        StoredReport.objects.filter(pk=stored.pk).update(verdicts=verdicts)
+        index_standing(document, _with(report, judged))
+
+
+def _judged(document: Document, report: Report, judge: Judge) -> Judged:
+    judge(document, report)
+    return [
+        (position, finding)
+        for position, clause in enumerate(report.clauses)
+        for finding in (*clause.findings, *clause.set_aside)
+        if finding.verdict or finding.disputed
+    ]
+
+
+def _with(report: Report, judged: Judged) -> Report:
+    for position, finding in judged:
+        report.clauses[position].take(finding)
     return report

@@ -51,17 +51,22 @@ def submit(
 
 
 @transaction.atomic
-def reanalyse(workspace: Workspace, documents: QuerySet[Document], priority: Priority = Priority.BULK) -> int:
+def reanalyse(
+    workspace: Workspace,
+    documents: QuerySet[Document],
+    priority: Priority = Priority.BULK,
+    *,
+    for_comparison: bool = False,
+) -> int:
     """Queues documents for the workspace's present model, rationales and rules. Returns how many."""
     configuration = current_configuration(workspace)
-    waiting = Analysis.objects.filter(configuration=configuration, state__in=[State.QUEUED, State.RUNNING])
-    readable = documents.filter(workspace=workspace, upload__isnull=False).exclude(
-        pk__in=waiting.values("document")
-    )
-    readable.filter(status=Document.Status.CANCELLED).update(status=Document.Status.PENDING)
+    alike = {"configuration": configuration, "for_comparison": for_comparison}
+    waiting = Analysis.objects.filter(**alike, state__in=[State.QUEUED, State.RUNNING]).values("document")
+    wanted = documents.filter(workspace=workspace, upload__isnull=False).exclude(pk__in=waiting)
+    wanted.filter(status=Document.Status.CANCELLED).update(status=Document.Status.PENDING)
     analyses = Analysis.objects.bulk_create(
-        Analysis(workspace=workspace, document_id=pk, configuration=configuration, priority=priority)
-        for pk in readable.values_list("pk", flat=True)
+        Analysis(workspace=workspace, document_id=pk, priority=priority, **alike)
+        for pk in wanted.values_list("pk", flat=True)
     )
     wake(Analysis.queue)
     return len(analyses)
@@ -101,7 +106,7 @@ def _store(
     documents = Document.objects.bulk_create(
         Document(
             workspace=workspace,
-            name=_tidy(item.name),
+            name=tidy_name(item.name),
             url=item.url,
             size=len(item.data or b""),
             created_by=user,
@@ -149,9 +154,10 @@ def _refuse(refused: list[tuple[Analysis, Failure]]) -> None:
     )
 
 
-def _tidy(name: str) -> str:
-    """Drops what a database or a header cannot hold, and keeps the ending, which tells the format."""
+def tidy_name(name: str) -> str:
+    """Drops what a database or a header cannot hold, and keeps a long path's file name and ending."""
     name = "".join(char for char in name if unicodedata.category(char) not in ("Cc", "Cs")).strip()
     if len(name) > NAME_LENGTH:
-        name = f"{name[: NAME_LENGTH - 21]}…{name[-20:]}"
+        tail = min(max(len(name.rpartition("/")[2]) + 1, 20), NAME_LENGTH - 60) if "/" in name else 20
+        name = f"{name[: NAME_LENGTH - tail - 1]}…{name[-tail:]}"
     return name or "Untitled"

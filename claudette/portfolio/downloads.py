@@ -12,7 +12,7 @@ from django.utils.http import content_disposition_header
 from claudette.analysis.exports import FORMATS, ExportError, export
 from claudette.analysis.report import Report
 from claudette.documents.models import Document, Upload
-from claudette.portfolio.versions import report_or_reason
+from claudette.documents.reports import report_or_reason
 from claudette.review.signing import review_status
 
 WORKBOOK_DOCUMENTS = 1_000

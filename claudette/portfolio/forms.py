@@ -12,7 +12,7 @@ from claudette.accounts.audit import record
 from claudette.accounts.models import Workspace
 from claudette.portfolio.models import Service
 from claudette.portfolio.search import Query
-from claudette.portfolio.watching import queue_check
+from claudette.portfolio.versions import queue_check
 from claudette.reading import limits
 
 

@@ -9,8 +9,8 @@ from django.db.models.fields.json import KeyTextTransform, KeyTransform
 from django.db.models.functions import Cast, Coalesce, Lower
 
 from claudette.accounts.models import Workspace
-from claudette.documents.models import Document
-from claudette.portfolio.versions import READ, current_documents
+from claudette.documents.models import READ, Document
+from claudette.portfolio.versions import current_documents
 
 _SHADES = (1, 3, 6)  # the fewest findings of each shade
 

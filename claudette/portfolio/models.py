@@ -5,6 +5,7 @@ from django.contrib.auth.models import User
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
 
 from claudette.accounts.models import Workspace
@@ -60,21 +61,10 @@ class Version(models.Model):
         super().save(*args, **kwargs)
 
 
-class Rereading(models.Model):
-    """A version read and judged afresh, so that it can be compared with the others on the same footing."""
-
-    version = models.OneToOneField(Version, models.CASCADE, primary_key=True, related_name="rereading")
-    footing = models.CharField(max_length=200)  # the release and the configuration that made it
-    packed = models.BinaryField()
-
-    def __str__(self) -> str:
-        return f"rereading of version {self.pk}"
-
-
 class Check(LeasedJob):
     """Fetches a service's terms, and files them if their wording has changed."""
 
-    handler = "claudette.portfolio.watching.check"
+    handler = "claudette.workflows.watching.check"
 
     class Outcome(models.TextChoices):
         UNCHANGED = "unchanged", _("No change")
@@ -85,17 +75,14 @@ class Check(LeasedJob):
     outcome = models.CharField(max_length=12, choices=Outcome, blank=True)
 
     def gave_up(self) -> None:
-        from claudette.portfolio.alerts import announce_failure
-
-        Check.objects.filter(pk=self.pk).update(outcome=Check.Outcome.FAILED)
-        announce_failure(self.service, "check_failed", self.error)
+        import_string("claudette.workflows.watching.give_up_check")(self)
 
 
 class Refresh(LeasedJob):
     """Brings a service's versions to one footing, compares them, and announces what changed."""
 
     queue = "analysis"
-    handler = "claudette.portfolio.refreshing.refresh"
+    handler = "claudette.workflows.watching.refresh"
     time_limit = 900
 
     service = models.ForeignKey(Service, models.CASCADE, related_name="refreshes")
@@ -104,7 +91,7 @@ class Refresh(LeasedJob):
 class Mail(LeasedJob):
     """A message to one follower. It holds no contract text, so it may outlive a document."""
 
-    handler = "claudette.portfolio.alerts.send"
+    handler = "claudette.workflows.alerts.send"
     max_attempts = 6
 
     recipient = models.ForeignKey(User, models.CASCADE, related_name="+")

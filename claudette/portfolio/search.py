@@ -20,7 +20,7 @@ _READS = 2_000
 _SCAN = 30_000  # clauses that SQLite reads for one page
 _SHORTEST_STEM = 4
 # The migration indexes this expression. Punctuation goes, or PostgreSQL would take "and/or" for a path.
-_INDEXED = """to_tsvector('simple', translate(documents_clause.text, '/.@-:<>&~+', '          '))"""
+_INDEXED = "to_tsvector('simple', translate(left(documents_clause.text, 50000), '/.@-:<>&~+', '          '))"
 
 
 @dataclass(frozen=True, slots=True)

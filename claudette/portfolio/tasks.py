@@ -1,16 +1,24 @@
 from datetime import timedelta
 
+from django.db import transaction
 from django.utils import timezone
 
 from claudette.celery import periodic
-from claudette.portfolio.models import Check, Mail, Refresh
-from claudette.portfolio.watching import queue_due_checks
+from claudette.leases.models import Priority
+from claudette.portfolio.models import Check, Mail, Refresh, Service
+from claudette.portfolio.versions import queue_check
 
 HISTORY = timedelta(days=90)
 
 
 @periodic(seconds=60)
 def watch_services() -> None:
-    queue_due_checks()
+    for days, _ in Service.INTERVALS:
+        watched = Service.objects.filter(check_every_days=days).exclude(url="")
+        due = watched.exclude(checked_at__gt=timezone.now() - timedelta(days=days))
+        for service in due:
+            with transaction.atomic():
+                if due.filter(pk=service.pk).select_for_update().first():
+                    queue_check(service, Priority.BULK)
     for job in (Check, Mail, Refresh):
         job.objects.filter(finished_at__lt=timezone.now() - HISTORY).delete()

@@ -1,7 +1,8 @@
-"""Filing documents as versions, and comparing them."""
+"""Filing documents as versions, queueing the work on them, and comparing them."""
 
 from datetime import date as Date
 
+from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -9,21 +10,25 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from claudette.accounts.access import scoped
+from claudette.accounts.audit import record
 from claudette.accounts.models import Workspace
 from claudette.analysis.comparison import Comparison, compare
 from claudette.analysis.report import Report
-from claudette.documents.models import Document, StoredReport
-from claudette.documents.reports import load_report
-from claudette.documents.signals import report_loading
-from claudette.leases.models import Priority
-from claudette.portfolio.models import Refresh, Rereading, Service, Version
-
-READ = (Document.Status.ANALYZED, Document.Status.PARTIAL)
+from claudette.documents.models import READ, Analysis, Document
+from claudette.documents.reports import judged_report, report_or_reason
+from claudette.leases.models import Priority, State
+from claudette.portfolio.models import Check, Refresh, Service, Version
+from claudette.review.verdicts import add_verdicts
 
 
 @transaction.atomic
 def add_version(
-    service: Service, document: Document, date: Date | None = None, *, fetched: bool = False
+    service: Service,
+    document: Document,
+    date: Date | None = None,
+    *,
+    fetched: bool = False,
+    by: User | str | None = None,
 ) -> Version:
     today = timezone.localdate()
     if document.workspace_id != service.workspace_id:
@@ -35,9 +40,12 @@ def add_version(
     fields = {"service": service, "date": date or today, "fetched": fetched}
     version, created = Version.objects.get_or_create(document=document, defaults=fields)
     if not created:
-        raise ValidationError(_("That document is already a version of %s.") % version.service)
+        raise ValidationError(
+            _("That document is already a version of %(service)s.") % {"service": version.service}
+        )
+    record(service.workspace, by, "version.added", document.pk, service=service.pk)
     # Locked, so that a report stored meanwhile is either seen here or sees the version.
-    if Document.objects.select_for_update(no_key=True).get(pk=document.pk).status in READ:
+    if Document.objects.select_for_update(no_key=True).get(pk=document.pk).readable:
         queue_refresh(service)
     return version
 
@@ -54,6 +62,15 @@ def queue_refresh(service: Service) -> None:
         Refresh.objects.create(workspace_id=service.workspace_id, service=service, priority=Priority.BULK)
 
 
+@transaction.atomic
+def queue_check(service: Service, priority: Priority = Priority.INTERACTIVE) -> None:
+    """Does nothing while another check of the service is under way."""
+    # The update also locks the row, so two callers cannot both find no check.
+    Service.objects.filter(pk=service.pk).update(checked_at=timezone.now())
+    if not service.checks.filter(state__in=[State.QUEUED, State.RUNNING]).exists():
+        Check.objects.create(workspace_id=service.workspace_id, service=service, priority=priority)
+
+
 def readable_versions(service: Service) -> QuerySet[Version]:
     return service.versions.filter(document__status__in=READ).select_related("document")
 
@@ -64,35 +81,48 @@ def previous_version(version: Version) -> Version | None:
 
 
 def superseded(workspace: Workspace) -> QuerySet:
-    """The ids of documents whose service has a later version."""
+    """The ids of versions that do not stand for their service: the latest that could be read does."""
     later = Q(date__gt=OuterRef("date")) | Q(date=OuterRef("date"), pk__gt=OuterRef("pk"))
-    successors = Version.objects.filter(later, service=OuterRef("service"))
-    return scoped(workspace, Version, "service__workspace").filter(Exists(successors)).values("document")
+    read, siblings = Q(document__status__in=READ), Version.objects.filter(service=OuterRef("service"))
+    versions = scoped(workspace, Version, "service__workspace")
+    outranked = (read & Exists(siblings.filter(read, later))) | (
+        ~read & Exists(siblings.filter(read | later))
+    )
+    return versions.filter(outranked).values("document")
 
 
 def current_documents(workspace: Workspace) -> QuerySet[Document]:
-    """Each service's latest version, and every document that belongs to no service."""
+    """One version of each service, and every document that belongs to no service."""
     return scoped(workspace, Document).exclude(pk__in=superseded(workspace))
 
 
-def report_or_reason(document: Document) -> Report:
-    """Its report; for a document that has none yet, a failed one that says so."""
-    message = (
-        "The analysis was cancelled." if document.status == "cancelled" else "The analysis has not finished."
-    )
-    return load_report(document) or Report.failed(document.name, "not_analysed", message)
+def basis_of(previous: Version, version: Version) -> dict[str, object]:
+    """What a version's summary holds for: another neighbour, report or verdict outdates it."""
+    return {
+        "previous": previous.pk,
+        "as_of": [str(each.document.restated_at) for each in (previous, version)],
+    }
 
 
 def compare_documents(old: Document, new: Document) -> Comparison:
-    """Uses their rereadings if both have one from the same release and model."""
-    rereadings = Rereading.objects.filter(version__document__in=[old, new]).select_related("version")
-    by_document = {rereading.version.document_id: rereading for rereading in rereadings}
-    if len(by_document) < 2 or by_document[old.pk].footing != by_document[new.pk].footing:
-        return compare(report_or_reason(old), report_or_reason(new))
-    return compare(*(_with_verdicts(document, by_document[document.pk]) for document in (old, new)))
+    """Compares reports of one release and configuration, if the two have such. Their own come first."""
+    olds, news = _by_footing(old), _by_footing(new)
+    if shared := [footing for footing in news if footing in olds]:
+        return compare(_report(old, olds[shared[0]]), _report(new, news[shared[0]]))
+    return compare(report_or_reason(old), report_or_reason(new))
 
 
-def _with_verdicts(document: Document, rereading: Rereading) -> Report:
-    report = StoredReport(packed=rereading.packed).report()
-    report_loading.send(Document, document=document, report=report)
-    return report
+def _by_footing(document: Document) -> dict[tuple[str, int], Analysis]:
+    usable = document.analyses.filter(Q(pk=document.current_id) | Q(for_comparison=True), outcome__in=READ)
+    found: dict[tuple[str, int], Analysis] = {}
+    for analysis in usable.order_by("for_comparison", "-pk"):
+        found.setdefault((analysis.release, analysis.configuration_id), analysis)
+    return found
+
+
+def _report(document: Document, analysis: Analysis) -> Report:
+    return (
+        judged_report(document, analysis, add_verdicts)
+        if analysis.for_comparison
+        else report_or_reason(document)
+    )

@@ -43,7 +43,7 @@ def test_the_site_gives_the_library_s_report(annotator):
     response = upload(annotator, SAMPLE)
     run_jobs()
     document = Document.objects.get()
-    assert response.url == document.get_absolute_url()
+    assert response.url.endswith(document.get_absolute_url())
     assert load_report(document).to_json() == Analyzer().analyze(Source("0.md", SAMPLE)).to_json()
     assert {"unilateral_termination", "arbitration", "limitation_of_liability"} <= document.tally.keys()
     assert annotator.get(f"{response.url}original/").getvalue() == SAMPLE

@@ -10,7 +10,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
-from claudette.accounts.access import MemberRequest, View, enter_workspace, requires, scoped
+from claudette.accounts.access import MemberRequest, View, requires, scoped
 from claudette.accounts.models import Role
 from claudette.documents.models import Document
 
@@ -29,13 +29,14 @@ def for_document(role: Role, by_link: bool = False) -> Callable[[View], View]:
 
         @wraps(for_members)
         def guarded(request: MemberRequest, pk: UUID, **kwargs: Any) -> HttpResponseBase:
-            document = Document.objects.filter(pk=pk).select_related("workspace").first()
-            if document and not document.workspace.anonymous:
-                enter_workspace(request, document.workspace_id)  # a colleague's link may lead to another
-            elif by_link and settings.ANONYMOUS_UPLOADS:
-                if document is None or link_expiry(document) <= timezone.now():
+            if by_link and settings.ANONYMOUS_UPLOADS:
+                document = Document.objects.filter(pk=pk).select_related("workspace").first()
+                if document is None or (
+                    document.workspace.anonymous and link_expiry(document) <= timezone.now()
+                ):
                     raise Http404
-                return view(request, document, **kwargs)
+                if document.workspace.anonymous:
+                    return view(request, document, **kwargs)
             return for_members(request, pk, **kwargs)
 
         return guarded

@@ -38,8 +38,6 @@ def _for_members(request: MemberRequest) -> HttpResponse:
     form = _form(request)
     if form.is_bound:
         check_role(request, Role.ANNOTATOR)
-        if request.POST.get("workspace", str(request.workspace.pk)) != str(request.workspace.pk):
-            form.add_error(None, _("You changed workspace in another tab. Check that this is the right one."))
     if not form.is_valid():
         return _page(request, form, **_library(request))
     priority = Priority.INTERACTIVE if form.count() <= MOST_INTERACTIVE else Priority.BULK

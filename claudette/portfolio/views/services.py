@@ -13,13 +13,12 @@ from django.views.decorators.http import require_POST
 from claudette.accounts.access import MemberRequest, requires, scoped, search_words
 from claudette.accounts.audit import record
 from claudette.accounts.models import Role
-from claudette.documents.models import Document
+from claudette.documents.models import READ, Document
 from claudette.documents.submitting import Submission, submit
 from claudette.leases.models import State
 from claudette.portfolio.forms import ServiceForm, UploadForm
 from claudette.portfolio.models import Service, Version
-from claudette.portfolio.versions import READ, add_version
-from claudette.portfolio.watching import queue_check
+from claudette.portfolio.versions import add_version, queue_check
 
 
 @requires(Role.VIEWER)
@@ -60,7 +59,7 @@ def upload(request: MemberRequest, pk: int) -> HttpResponse:
                 (analysis,) = submit(
                     request.workspace, [Submission(file.name, file.read())], user=request.user
                 )
-                add_version(service, analysis.document, form.cleaned_data["date"])
+                add_version(service, analysis.document, form.cleaned_data["date"], by=request.user)
             return redirect(service)
         except ValidationError as error:
             form.add_error("date", error)

@@ -30,7 +30,7 @@ def file_document(request: MemberRequest, pk: UUID) -> HttpResponse:
         try:
             with transaction.atomic():
                 service = services.filter(name__iexact=name).first() or _new_service(request, name, document)
-                add_version(service, document, form.cleaned_data["date"])
+                add_version(service, document, form.cleaned_data["date"], by=request.user)
             return redirect(service)
         except ValidationError as error:
             form.add_error(None, error)

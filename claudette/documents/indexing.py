@@ -1,0 +1,101 @@
+"""A document's current report as rows and counts, for lists, search and review."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from django.utils import timezone
+
+from claudette.analysis import report as reports
+from claudette.analysis.passages import key_of, passages_of
+from claudette.analysis.report import Report
+from claudette.documents.bulk import insert_rows
+from claudette.documents.models import Clause, Document, Finding, text_hash
+
+CLAUSE_FIELDS = (
+    *("position", "start", "end", "text", "text_hash", "key", "lead_in", "items", "section", "page"),
+    *("language", "heading", "level", "score", "near_miss_score", "near_miss_category"),
+)
+
+
+def index_report(document: Document, report: Report) -> None:
+    """Takes the report as the model and the rules left it."""
+    Finding.objects.filter(document=document).delete()
+    Clause.objects.filter(document=document).only("pk").delete()
+    shared = {"workspace": document.workspace_id, "document": document.pk}
+    insert_rows(Clause, shared, CLAUSE_FIELDS, _clause_rows(report))
+    Finding.objects.bulk_create(
+        _finding_row(document, clause_id, finding, finding.level)
+        for clause_id, position in document.clauses.filter(level__gt=0).values_list("pk", "position")
+        for finding in report.clauses[position].findings
+    )
+    document.status, document.language, document.checked = (
+        report.status,
+        report.language or "",
+        report.checked,
+    )
+    document.word_count, document.clause_count = len(report.text.split()), len(report.clauses)
+    document.save(update_fields=["current", "status", "language", "checked", "word_count", "clause_count"])
+
+
+def index_standing(document: Document, report: Report) -> None:
+    """Takes the same report with its verdicts. The model's findings keep their rows."""
+    standing = {
+        (position, finding.category): finding
+        for position, clause in enumerate(report.clauses)
+        for finding in clause.findings
+        if finding.stands
+    }
+    tally: dict[str, list[int]] = defaultdict(lambda: [0, 0])
+    for finding in standing.values():
+        tally[finding.category][finding.standing_level == 3] += 1
+
+    rows = Finding.objects.filter(document=document)
+    rows.filter(level=0).delete()
+    for pk, position, category, was in rows.values_list("pk", "clause__position", "category", "standing"):
+        kept = standing.pop((position, category), None)
+        if (level := kept.standing_level if kept else 0) != was:
+            rows.filter(pk=pk).update(standing=level)
+    clause_ids = dict(document.clauses.values_list("position", "pk")) if standing else {}
+    Finding.objects.bulk_create(
+        _finding_row(document, clause_ids[position], finding, 0)
+        for (position, _), finding in standing.items()
+    )
+
+    document.tally, document.restated_at = dict(tally), timezone.now()
+    document.potentially_count = sum(potentially for potentially, _ in tally.values())
+    document.clearly_count = sum(clearly for _, clearly in tally.values())
+    document.save(update_fields=["tally", "restated_at", "potentially_count", "clearly_count"])
+
+
+def _finding_row(document: Document, clause_id: int, finding: reports.Finding, model_level: int) -> Finding:
+    return Finding(
+        workspace_id=document.workspace_id,
+        document=document,
+        clause_id=clause_id,
+        category=finding.category,
+        level=model_level,
+        standing=finding.standing_level,
+        score=finding.score,
+        rationale_id=finding.rationales[0].id,
+        rationale_ids=[match.id for match in finding.rationales],
+    )
+
+
+def _clause_rows(report: Report) -> Iterator[tuple[Any, ...]]:
+    passages = passages_of(report, report.clauses)
+    for position, (clause, passage) in enumerate(zip(report.clauses, passages, strict=True)):
+        yield (
+            *(position, clause.start, clause.end, clause.text, text_hash(clause.text), key_of(passage)),
+            *(
+                passage.lead_in,
+                passage.items,
+                clause.section or "",
+                clause.page,
+                clause.language,
+                clause.heading,
+            ),
+            max((finding.level for finding in clause.findings), default=0),
+            max((finding.score for finding in clause.findings), default=0.0),
+            *max(((miss.score, miss.category) for miss in clause.unflagged_near_misses), default=(0.0, "")),
+        )
