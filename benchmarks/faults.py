@@ -11,6 +11,8 @@ import sys
 import time
 from pathlib import Path
 
+from redis import Redis
+
 sys.path.append(str(Path(__file__).parents[1]))
 from tests.operations.deployments import CLAUDETTE, Single, Team, short_contract, until
 
@@ -58,6 +60,18 @@ class Trial:
         program.start()
         self.send(1)
 
+    def outlast_redis(self):
+        """The workers finish while Redis is away, so that they cannot acknowledge its messages."""
+        self.site.redis.kill()
+        until(lambda: not self.progress()[1], 3600)
+        self.site.redis.start()
+        with Redis.from_url(self.site.environment["CELERY_BROKER_URL"]) as broker:
+            # Polling the database would hide workers that are deaf to the broker, and so slow to start.
+            listening = 2 * len(self.site.workers)
+            time.sleep(1)
+            until(lambda: broker.info("clients")["blocked_clients"] == listening, 60)
+        self.send(5)
+
     def results(self):
         until(lambda: not self.progress()[1], 3600)
         streams = (self.ask("GET", f"/batches/{batch}/results").content for batch in self.batches)
@@ -82,6 +96,7 @@ def faults_for(trial):
             "SIGKILL everything, and start again": lambda: trial.restart(site.web),
         }
     return {
+        "stop Redis until the batch is done, then send more": trial.outlast_redis,
         "SIGKILL every analysis process": lambda: [worker.kill_analysis() for worker in site.workers],
         "restart Redis empty, with a batch sent meanwhile": lambda: trial.restart(
             site.redis, lambda: trial.send(2)

@@ -69,7 +69,7 @@ def megabytes(server: subprocess.Popen, command: str) -> float:
 def measure(contracts: list[bytes], folder: Path) -> None:
     from claudette.accounts.workspaces import workspace_named
     from claudette.documents.models import Analysis
-    from claudette.documents.progress import worker_problem
+    from claudette.leases.health import worker_problem
     from claudette.documents.submitting import Submission, cancel, submit
     from claudette.leases.models import Priority
     from tests.support.live import Server, eventually

@@ -25,7 +25,8 @@ def _configuration() -> dict[str, Any]:
         "task_publish_retry": False,
         "worker_cancel_long_running_tasks_on_connection_loss": True,  # we have none; unset, it warns
         "worker_enable_remote_control": False,
-        "worker_prefetch_multiplier": 1,
+        # With a limit, each message that Redis was away to acknowledge would use up one place for good.
+        "worker_prefetch_multiplier": 0,
     }
 
 

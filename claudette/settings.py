@@ -1,13 +1,29 @@
 """Settings come from the environment. With none set, the site is private and needs no server."""
 
+import secrets
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from urllib.parse import urlsplit
 
 import environ
 
+import rationales
 from claudette.home import home
-from claudette.secret import stored_secret
+
+
+def stored_secret(path: Path) -> str:
+    """The secret in this file, which is made on first use and readable by its owner alone."""
+    if not path.exists():
+        with NamedTemporaryFile("w", dir=path.parent) as draft:
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            # Processes that start together race here; the first link wins, and is already complete.
+            with suppress(FileExistsError):
+                path.hardlink_to(draft.name)
+    return path.read_text().strip()
+
 
 env = environ.Env()
 PACKAGE = Path(__file__).parent
@@ -56,7 +72,7 @@ INSTALLED_APPS = [
     "claudette.knowledge",
     "claudette.policy",
     "claudette.learning",
-    "claudette.jobs",
+    "claudette.processes",
     "claudette.api",
     "claudette.operations",
     "django.contrib.auth",
@@ -100,7 +116,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "builtins": ["claudette.accounts.templatetags.layout"],
+            "builtins": ["claudette.accounts.templatetags.layout", "claudette.leases.health"],
         },
     }
 ]
@@ -149,7 +165,7 @@ if SENDS_EMAIL:
     globals().update(env.email())
 
 LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English"), ("de", "Deutsch"), ("it", "Italiano"), ("pl", "Polski")]
+LANGUAGES = list(rationales.LANGUAGES.items())
 LOCALE_PATHS = [PACKAGE / "locale"]
 TIME_ZONE = env.str("CLAUDETTE_TIME_ZONE", "UTC")
 

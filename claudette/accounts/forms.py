@@ -1,8 +1,11 @@
 from typing import Any
 
 from django import forms
+from django.apps import apps
 from django.contrib.auth import forms as auth_forms
 from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils.translation import gettext_lazy as _
 
 from claudette.accounts.models import Role, Workspace
 
@@ -11,7 +14,7 @@ class EmailField(forms.EmailField):
     """An account's name is its e-mail address in lower case."""
 
     def __init__(self) -> None:
-        super().__init__(label="E-mail address", max_length=150)
+        super().__init__(label=_("E-mail address"), max_length=150)
 
     def to_python(self, value: Any) -> str:
         return (super().to_python(value) or "").lower()
@@ -22,7 +25,7 @@ class EmailForm(forms.Form):
 
 
 class RoleForm(forms.Form):
-    role = forms.TypedChoiceField(choices=Role.choices, coerce=int, initial=Role.ANNOTATOR)
+    role = forms.TypedChoiceField(label=_("Role"), choices=Role.choices, coerce=int, initial=Role.ANNOTATOR)
 
 
 class InvitationForm(RoleForm, EmailForm):
@@ -30,12 +33,12 @@ class InvitationForm(RoleForm, EmailForm):
 
 
 class SignInForm(auth_forms.AuthenticationForm):
-    username = auth_forms.UsernameField(label="E-mail address", max_length=150)
+    username = auth_forms.UsernameField(label=_("E-mail address"), max_length=150)
     password = forms.CharField(
-        label="Password", strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
+        label=_("Password"), strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
     )
     error_messages = auth_forms.AuthenticationForm.error_messages | {
-        "invalid_login": "The address or the password is wrong."
+        "invalid_login": _("The address or the password is wrong.")
     }
 
     def clean_username(self) -> str:
@@ -50,10 +53,15 @@ class FirstPasswordForm(auth_forms.SetPasswordForm):
 
     def clean_email(self) -> str:
         if User.objects.filter(username=self.cleaned_data["email"]).exists():
-            raise forms.ValidationError("Another account has this address.")
+            raise forms.ValidationError(_("Another account has this address."))
         return self.cleaned_data["email"]
 
+    @transaction.atomic
     def save(self, commit: bool = True) -> User:
+        # What they wrote bears their name, and under two names they would count as two reviewers.
+        for model in apps.get_models():
+            if {"user", "author"} <= {field.name for field in model._meta.fields}:
+                model._default_manager.filter(user=self.user).update(author=self.cleaned_data["email"])
         self.user.username = self.user.email = self.cleaned_data["email"]
         return super().save(commit)
 
@@ -62,3 +70,4 @@ class WorkspaceForm(forms.ModelForm):
     class Meta:
         model = Workspace
         fields = ["name"]
+        labels = {"name": _("Name")}

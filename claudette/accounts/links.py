@@ -1,18 +1,23 @@
 """Secret links that work once: to sign in, to set a password, or to join a workspace."""
 
 import hashlib
+import logging
 import secrets
 from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.mail import get_connection, send_mail
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from claudette.accounts.access import path_in
-from claudette.accounts.models import Link
+from claudette.accounts.models import Link, Membership
 from claudette.home import home
 
+logger = logging.getLogger(__name__)
 DEFAULT_PORT = 8000
 LIFETIMES = {
     Link.Purpose.SIGN_IN: timedelta(days=1),
@@ -39,6 +44,38 @@ def issue(purpose: Link.Purpose, **fields: Any) -> str:
         digest=_digest(token), purpose=purpose, expires_at=timezone.now() + LIFETIMES[purpose], **fields
     )
     return site_url(reverse(f"accounts:{purpose}_link", args=[token]))
+
+
+def issue_reset(user: User, made_by: User | None = None) -> str:
+    """An account has one reset link at a time."""
+    user.links.filter(purpose=Link.Purpose.RESET).delete()
+    return issue(Link.Purpose.RESET, user=user, made_by=made_by)
+
+
+def end_links_made_by(membership: Membership) -> None:
+    """For somebody who is no longer an owner, and could otherwise let themselves back in."""
+    person, workspace = membership.user, membership.workspace
+    Link.objects.filter(workspace=workspace, user=person).delete()
+    Link.objects.filter(made_by=person, user__memberships__workspace=workspace).delete()
+
+
+def mail_link(address: str | None, subject: str, words: str, link: str) -> bool:
+    """False if there is no mail server, or it refused. Without an address it only greets the server."""
+    if not settings.SENDS_EMAIL:
+        return False
+    body = "\n\n".join([words, link, _("The link works once.")])
+    try:
+        with get_connection() as server:
+            if address:
+                send_mail(subject, body, None, [address], connection=server)
+    except OSError:
+        logger.exception("e-mail not sent")
+        return False
+    return True
+
+
+def reset_wording() -> tuple[str, str]:
+    return _("Your Claudette password"), _("Choose a new password here, within a day:")
 
 
 def find(purpose: Link.Purpose, token: str) -> Link | None:

@@ -1,6 +1,7 @@
 """A batch from start to end. The API and the site's pages both come through here."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from typing import Literal
 
 from django.contrib.auth.models import User
@@ -13,7 +14,7 @@ from claudette.accounts import audit
 from claudette.accounts.models import Workspace
 from claudette.analysis.exports import export_batch
 from claudette.analysis.report import Report
-from claudette.api.entries import Entry
+from claudette.api.entries import Incoming
 from claudette.api.models import Batch, Event, Item
 from claudette.api.schemas import BatchState, BatchStatus, Counts
 from claudette.api.webhooks import announce
@@ -35,7 +36,7 @@ STAGES = {
 
 
 @transaction.atomic
-def create_batch(workspace: Workspace, entries: list[Entry], by: User | str) -> Batch:
+def create_batch(workspace: Workspace, entries: list[Incoming], by: User | str) -> Batch:
     batch = Batch.objects.create(workspace=workspace, created_by=str(by)[:200])
     submissions = (entry.submission() for entry in entries)
     analyses = submit(
@@ -76,6 +77,17 @@ def state_of(batch: Batch) -> BatchState:
 def is_finished(batch: Batch) -> bool:
     # From the end, where the unfinished ones are.
     return not batch.items.filter(UNFINISHED).order_by("-position").values("pk")[:1]
+
+
+def wait_until(condition: Callable[[], object], seconds: float) -> bool:
+    """Asks often at first, since most documents take under a second."""
+    started = time.monotonic()
+    while not condition():
+        waited = time.monotonic() - started
+        if waited >= seconds:
+            return False
+        time.sleep(min(0.02 + waited / 20, 0.5))
+    return True
 
 
 def close_if_finished(batch: Batch) -> None:

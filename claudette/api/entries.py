@@ -16,7 +16,7 @@ from claudette.reading.limits import MAX_BYTES, MEGABYTE
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class Incoming:
     """Its bytes are read only when it is stored, so that a batch is never in memory all at once."""
 
     name: str
@@ -38,36 +38,36 @@ class Entry:
             return Submission(self.name, failure=Failure(error.code, error.message))
 
 
-def from_json(document: NewDocument) -> Entry:
+def from_json(document: NewDocument) -> Incoming:
     custom_id = document.custom_id or ""
     name = document.filename or document.url or custom_id or "text.txt"
     if document.url and document.text is None and document.content_base64 is None:
-        return Entry(name, None, url=document.url, custom_id=custom_id)
+        return Incoming(name, None, url=document.url, custom_id=custom_id)
     size = len(document.text or "") + len(document.content_base64 or "") * 3 // 4
-    return Entry(name, partial(_content, document), size, custom_id=custom_id)
+    return Incoming(name, partial(_content, document), size, custom_id=custom_id)
 
 
-def from_file(file: File) -> Entry:
-    return Entry(file.name or "", partial(_whole, file), file.size)
+def from_file(file: File) -> Incoming:
+    return Incoming(file.name or "", partial(_whole, file), file.size)
 
 
-def from_archive(file: File) -> list[Entry]:
+def from_archive(file: File) -> list[Incoming]:
     """Raises ReadError."""
     archive = Archive(file)
     members = archive.members()
     if not members:
         raise ReadError("empty", "The ZIP holds no documents.")
-    return [Entry(name, partial(archive.read, member), member.file_size) for name, member in members]
+    return [Incoming(name, partial(archive.read, member), member.file_size) for name, member in members]
 
 
-def from_files(files: list[File]) -> Iterator[Entry]:
+def from_files(files: list[File]) -> Iterator[Incoming]:
     """A ZIP stands for the documents in it. It goes by its name, since a DOCX is a ZIP too."""
     for file in files:
         name = file.name or ""
         try:
             yield from from_archive(file) if name.lower().endswith(".zip") else [from_file(file)]
         except ReadError as error:
-            yield Entry(name, partial(_fail, error))
+            yield Incoming(name, partial(_fail, error))
 
 
 def _content(document: NewDocument) -> bytes:

@@ -6,7 +6,8 @@ import shutil
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
 from tempfile import TemporaryFile
 from typing import Any, TypeVar
 
@@ -16,20 +17,21 @@ from django.core.files import File
 from django.http import HttpRequest
 
 from claudette.api import limits
-from claudette.api.entries import Entry, from_archive, from_file, from_files, from_json
+from claudette.api.entries import Incoming, from_archive, from_file, from_files, from_json
 from claudette.api.problems import ProblemError, invalid
 from claudette.api.schemas import NewBatch, NewDocument
 from claudette.reading.document import ReadError
 from claudette.reading.limits import MEGABYTE
 
 JSON, MULTIPART, ZIP = "application/json", "multipart/form-data", "application/zip"
+NAME_LENGTH = 255
 _ZIP_TYPES = (ZIP, "application/x-zip-compressed")
 Model = TypeVar("Model", bound=pydantic.BaseModel)
 
 
 @dataclass(frozen=True, slots=True)
 class Intake:
-    entries: list[Entry]
+    entries: list[Incoming]
     documents: list[NewDocument] = field(default_factory=list)
     files: list[File] = field(default_factory=list)
 
@@ -83,7 +85,7 @@ def document_in(request: HttpRequest, filename: str) -> Iterator[Intake]:
             yield Intake([from_file(file)], files=[file])
 
 
-def checked(entries: Iterable[Entry]) -> list[Entry]:
+def checked(entries: Iterable[Incoming]) -> list[Incoming]:
     """Refuses what cannot be one batch."""
     found = []
     for entry in entries:
@@ -96,7 +98,29 @@ def checked(entries: Iterable[Entry]) -> list[Entry]:
         if count > 1:
             detail = f"The custom_id {custom_id!r} is given {count} times, so its results would be mixed up."
             raise ProblemError(409, "duplicate_custom_id", detail)
-    return found
+    return _told_apart(found)
+
+
+def _told_apart(entries: list[Incoming]) -> list[Incoming]:
+    """A document without a `custom_id` goes by its name, so a second `terms.pdf` becomes `terms (2).pdf`."""
+    taken = {entry.custom_id for entry in entries}
+    copies: Counter[str] = Counter()
+    apart = []
+    for entry in entries:
+        name = _fitted(entry.name)
+        suffix = PurePosixPath(name).suffix[:9]
+        stem = name.removesuffix(suffix)
+        while entry.read and not entry.custom_id and name in taken:
+            copies[stem] += 1
+            name = _fitted(f"{stem} ({copies[stem] + 1}){suffix}")
+        taken.add(entry.custom_id or name)
+        apart.append(replace(entry, name=name))
+    return apart
+
+
+def _fitted(name: str) -> str:
+    """Of a long path it is the end that names the file."""
+    return name if len(name) <= NAME_LENGTH else "…" + name[1 - NAME_LENGTH :]
 
 
 def parse_json(data: bytes) -> Any:

@@ -37,18 +37,13 @@ def create_key(workspace: Workspace, name: str, scopes: Collection[str], by: Use
     key = ApiKey.objects.create(
         workspace=workspace,
         name=name,
+        created_by=by if isinstance(by, User) else None,
         prefix=secret[:12],
         digest=_digest(secret),
         scopes=[scope for scope in Scope.values if scope in scopes],
     )
     audit.record(workspace, by, "key.created", key.prefix, scopes=key.scopes)
     return secret
-
-
-@transaction.atomic
-def revoke_key(key: ApiKey, by: User | str) -> None:
-    if ApiKey.objects.filter(pk=key.pk, revoked_at=None).update(revoked_at=timezone.now()):
-        audit.record(key.workspace, by, "key.revoked", key.prefix)
 
 
 class Key(HttpBearer):

@@ -4,20 +4,22 @@ import uuid
 from datetime import timedelta
 
 from django.contrib.auth.models import User
-from django.db import models
+from django.db import models, transaction
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
+from claudette.accounts import audit
 from claudette.accounts.models import Workspace
 from claudette.documents.models import Analysis
 from claudette.leases.models import LeasedJob
 
 
 class Scope(models.TextChoices):
-    READ = "read", "read batches, documents, reports and everything else"
-    WRITE = "write", "send documents, cancel batches, give feedback and keep services"
-    DELETE = "delete", "delete documents, batches and services"
-    MANAGE = "manage", "change rationales, models and webhooks"
+    READ = "read", _("read batches, documents, reports and everything else")
+    WRITE = "write", _("send documents, cancel batches, give feedback and keep services")
+    DELETE = "delete", _("delete documents, batches and services")
+    MANAGE = "manage", _("change rationales, models and webhooks")
 
 
 class ApiKey(models.Model):
@@ -35,6 +37,11 @@ class ApiKey(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name} (key {self.prefix})"
+
+    @transaction.atomic
+    def revoke(self, by: User | str) -> None:
+        if ApiKey.objects.filter(pk=self.pk, revoked_at=None).update(revoked_at=timezone.now()):
+            audit.record(self.workspace, by, "key.revoked", self.prefix)
 
 
 class Batch(models.Model):

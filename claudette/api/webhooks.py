@@ -11,6 +11,7 @@ import httpx
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from standardwebhooks import Webhook as Signer
 
 from claudette.accounts import audit
@@ -29,7 +30,9 @@ TEST_EVENT = "webhook.test"
 def add_webhook(workspace: Workspace, url: str, events: Collection[str], by: User | str) -> Webhook:
     """Raises ValidationError."""
     if scoped(workspace, Webhook).count() >= limits.WEBHOOKS:
-        raise ValidationError(f"A workspace has up to {limits.WEBHOOKS} webhooks. Remove one first.")
+        raise ValidationError(
+            _("A workspace has up to %(most)d webhooks. Remove one first.") % {"most": limits.WEBHOOKS}
+        )
     url = url.strip()
     _check_address(url)
     chosen = [event for event in Event.values if event in events]
@@ -95,6 +98,6 @@ def _check_address(url: str) -> None:
         with suppress(httpx.ConnectError):  # its name may not be registered yet
             permitted_addresses(parts.raw_host.decode(), port)
     except (httpx.InvalidURL, UnicodeError) as error:
-        raise ValidationError("Give a full address that starts with https:// or http://.") from error
+        raise ValidationError(_("Give a full address that starts with https:// or http://.")) from error
     except PrivateAddressError as error:
         raise ValidationError(str(error)) from error

@@ -71,6 +71,12 @@ def release(job: LeasedJob) -> int:
     return job.held().update(state=State.QUEUED, attempts=F("attempts") - 1)
 
 
+def cancel(jobs: QuerySet[Job]) -> int:
+    """Ends those that have not ended. A running one finds that out at its next write. Returns how many."""
+    pending = jobs.filter(state__in=[State.QUEUED, State.RUNNING])
+    return pending.update(state=State.CANCELLED, finished_at=timezone.now())
+
+
 def retry_or_fail(running: QuerySet[Job], error: str, final: bool = False) -> None:
     with transaction.atomic():
         for job in running.filter(state=State.RUNNING).select_for_update(skip_locked=True):

@@ -5,7 +5,7 @@ from functools import partial
 from django.db import transaction
 
 logger = logging.getLogger(__name__)
-DRAIN_TASK = "claudette.jobs.tasks.drain"
+DRAIN_TASK = "drain"
 PAUSE_AFTER_FAILURE = 2.0
 _broker_failed_at = -PAUSE_AFTER_FAILURE
 
@@ -25,7 +25,7 @@ def _send(queue: str) -> None:
         # One attempt on a new connection: nobody should wait for a broker that is down.
         with app.connection_for_write() as connection:
             connection.ensure_connection(max_retries=0)
-            app.send_task(DRAIN_TASK, [queue], queue=queue, connection=connection)
+            app.send_task(DRAIN_TASK, queue=queue, connection=connection)
     except Exception as error:
         _broker_failed_at = time.monotonic()
         # The job is safe in the database, and an idle worker looks for it there.

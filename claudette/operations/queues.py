@@ -5,10 +5,27 @@ from datetime import timedelta
 
 from django.db.models import Count, Min, Q
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from claudette.accounts.models import Workspace
 from claudette.leases.claims import job_models
 from claudette.leases.models import QUEUES, LeasedJob, State
+
+QUEUE_NAMES = {"analysis": _("Analysis"), "background": _("Background"), "training": _("Training")}
+JOB_NAMES = {
+    "documents.analysis": _("Analysing a document"),
+    "documents.download": _("Fetching a document"),
+    "portfolio.check": _("Checking a watched page"),
+    "portfolio.refresh": _("Comparing versions"),
+    "portfolio.mail": _("Sending an alert"),
+    "review.refill": _("Choosing clauses to review"),
+    "knowledge.trial": _("Previewing a rationale"),
+    "knowledge.grouping": _("Grouping unexplained clauses"),
+    "policy.preview": _("Previewing rules"),
+    "policy.drafting": _("Suggesting rules"),
+    "learning.training run": _("Retraining a model"),
+    "api.delivery": _("Calling a webhook"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +41,11 @@ class Load:
     done: int
     failed: int
     longest_wait: timedelta
+
+    @property
+    def names(self) -> tuple[str, str]:
+        """Of the job and of its queue, for people."""
+        return str(JOB_NAMES.get(f"{self.app}.{self.kind}", self.kind)), str(QUEUE_NAMES[self.queue])
 
 
 def loads(workspace: Workspace | None, period: timedelta) -> list[Load]:

@@ -2,18 +2,18 @@ from datetime import timedelta
 
 import environ
 from django.conf import settings
-from django.db import connection
-from django.http import HttpRequest, HttpResponse
+from django.db import Error, connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.crypto import constant_time_compare
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
 from claudette.accounts.access import MemberRequest, public, requires
 from claudette.accounts.models import Role
-from claudette.documents.progress import worker_problem
+from claudette.leases.health import is_stalled, worker_problem
 from claudette.leases.models import QUEUES, Worker
 from claudette.operations.metrics import SiteCollector
-from claudette.operations.queues import loads
+from claudette.operations.queues import QUEUE_NAMES, loads
 
 METRICS_TOKEN = environ.Env().str("CLAUDETTE_METRICS_TOKEN", "")
 
@@ -25,12 +25,34 @@ def status(request: MemberRequest) -> HttpResponse:
     workers = Worker.alive().order_by("queue", "name")
     context = {
         "operator": operator,
-        "queues": [(queue, workers.filter(queue=queue).count(), worker_problem(queue)) for queue in QUEUES],
+        "queues": [
+            (QUEUE_NAMES[queue], workers.filter(queue=queue).count(), worker_problem(queue))
+            for queue in QUEUES
+        ],
         "loads": loads(None if operator else request.workspace, timedelta(hours=1)),
-        "workers": workers if operator else [],
+        "workers": [(worker, QUEUE_NAMES[worker.queue]) for worker in workers if operator],
         "database": connection.display_name,
     }
     return render(request, "operations/status.html", context)
+
+
+@public
+def healthz(request: HttpRequest) -> JsonResponse:
+    """200 while a document can be analysed, and no queue's jobs stand still."""
+    try:
+        if stalled := [queue for queue in QUEUES if is_stalled(queue)]:
+            status = f"jobs do not move: {', '.join(stalled)}"
+        else:
+            status = "no worker is ready" if worker_problem() else "ok"
+    except Error:
+        status = "the database is unreachable"
+    return JsonResponse({"status": status}, status=200 if status == "ok" else 503)
+
+
+@public
+def livez(request: HttpRequest) -> JsonResponse:
+    """200 while the web server answers."""
+    return JsonResponse({"status": "ok"})
 
 
 @public

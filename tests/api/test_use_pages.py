@@ -1,3 +1,4 @@
+from claudette.accounts.access import path_in
 from claudette.api.models import ApiKey, Batch, Webhook
 from claudette.documents.models import Document
 from tests.api.clients import counts, texts
@@ -7,13 +8,13 @@ from tests.support.factories import run_jobs
 def test_annotators_send_and_cancel_batches_and_viewers_only_look(
     api, workspace, annotator, viewer, receiver
 ):
-    form = {"workspace": workspace.pk, "urls": f"{receiver.url}a\r\n\r\n{receiver.url}b "}
+    form = {"urls": f"{receiver.url}a\r\n\r\n{receiver.url}b "}
     assert viewer.post("/batches/", form).status_code == 403
     assert "Choose files" in annotator.post("/batches/", form | {"urls": ""}).text
     page = annotator.post("/batches/", form).url
     assert "No worker is running" in viewer.get(page).text
     annotator.post(f"{page}cancel/")
-    assert counts(api.get(page.rstrip("/")).json()) == {"cancelled": 2}
+    assert counts(api.get(path_in(None, page).rstrip("/")).json()) == {"cancelled": 2}
 
 
 def test_deleting_a_batch_on_the_site_spares_what_people_have_judged(api, expert, stranger):

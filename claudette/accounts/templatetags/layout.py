@@ -12,12 +12,13 @@ from django.urls import get_script_prefix, reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from claudette.accounts.access import path_in
+from claudette.accounts.access import path_in, previous_page
 from claudette.accounts.models import Role
 from claudette.accounts.once import MARK_FIELD
 
 register = template.Library()
 register.filter("front_page", path_in)
+register.filter(previous_page)
 
 
 @register.simple_tag(takes_context=True)

@@ -6,8 +6,10 @@ from django.contrib.auth.decorators import login_required
 from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 
 from claudette.accounts.access import MemberRequest, enter_workspace, path_in, public
+from claudette.accounts.audit import record_everywhere
 from claudette.accounts.forms import FirstPasswordForm, WorkspaceForm
 from claudette.accounts.views.signing_in import CAME_BY_LINK
 from claudette.accounts.workspaces import create_workspace
@@ -26,10 +28,11 @@ def account(request: MemberRequest) -> HttpResponse:
     if form.is_valid():
         update_session_auth_hash(request, form.save())
         request.user.links.filter(workspace=None).delete()
+        record_everywhere(request.user, "member.password_changed")
         request.session.pop(CAME_BY_LINK, None)
-        messages.success(request, "Your password is saved, and your other sessions are signed out.")
+        messages.success(request, _("Your password is saved, and your other sessions are signed out."))
         return redirect("documents:home")
-    return render(request, "accounts/password.html", {"form": form, "heading": "Your account"})
+    return render(request, "accounts/password.html", {"form": form, "heading": _("Your account")})
 
 
 @public

@@ -8,13 +8,13 @@ from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from claudette.accounts import links
-from claudette.accounts.access import MemberRequest, requires, scoped, search_words
-from claudette.accounts.audit import record
+from claudette.accounts.access import MemberRequest, path_in, requires, scoped, search_words
+from claudette.accounts.audit import ACTIONS, describe, record
 from claudette.accounts.forms import InvitationForm, RoleForm
-from claudette.accounts.mail import send_link
 from claudette.accounts.models import AuditEvent, Link, Membership, Role
 
 
@@ -25,15 +25,16 @@ def people(request: MemberRequest) -> HttpResponse:
         return _page(request, form)
     email, role = form.cleaned_data["email"], Role(form.cleaned_data["role"])
     if scoped(request.workspace, Membership).filter(user__username=email).exists():
-        form.add_error("email", "This person is already a member.")
+        form.add_error("email", _("This person is already a member."))
         return _page(request, form)
     _invitations(request).filter(email=email).delete()
     link = links.issue(
         Link.Purpose.INVITATION, workspace=request.workspace, user=request.user, email=email, role=role
     )
-    record(request.workspace, request.user, "member.invited", email, role=str(role.label))
-    words = f"{request.user} invites you to the workspace “{request.workspace}”. Join within a week:"
-    return _hand_over(request, email, "An invitation to Claudette", words, link)
+    record(request.workspace, request.user, "member.invited", email, role=role.name.lower())
+    words = _("%(person)s invites you to the workspace “%(workspace)s”. Join within a week:")
+    words %= {"person": request.user, "workspace": request.workspace}
+    return _hand_over(request, email, _("An invitation to Claudette"), words, link)
 
 
 @requires(Role.OWNER)
@@ -46,31 +47,39 @@ def withdraw_invitation(request: MemberRequest, pk: int) -> HttpResponse:
 
 
 @requires(Role.OWNER)
-@require_POST
 @transaction.atomic
 def change_member(request: MemberRequest, pk: int) -> HttpResponse:
+    """Shows what a removal would end, and carries out a removal or a change of role."""
     # Locking the owners keeps two of them from removing each other at the same moment.
     members = scoped(request.workspace, Membership)
     owners = list(members.filter(role=Role.OWNER).select_for_update().order_by("pk"))
     member, form = get_object_or_404(members, pk=pk), RoleForm(request.POST)
-    role = form.cleaned_data["role"] if form.is_valid() else member.role
-    removing = "remove" in request.POST
-    if removing or role != Role.OWNER:
+    role = Role(form.cleaned_data["role"] if form.is_valid() else member.role)
+    removing = request.method != "POST" or "remove" in request.POST
+    names = {"person": member.user, "role": role.label}
+    if removing or member.role == Role.OWNER != role:
         if owners == [member]:
-            messages.error(request, "A workspace needs an owner. Make somebody else an owner first.")
+            messages.error(request, _("A workspace needs an owner. Make somebody else an owner first."))
             return redirect("accounts:people")
-        _invitations(request).filter(user=member.user).delete()  # or they could invite themselves back
+        keys = member.user.api_keys.filter(workspace=request.workspace, revoked_at=None).order_by("pk")
+        if request.method != "POST" or (keys and not removing and "keys_seen" not in request.POST):
+            context = {"member": member, "keys": keys, "role": None if removing else role}
+            return render(request, "accounts/step_down.html", context)
+        links.end_links_made_by(member)
+        for key in keys:
+            if key.prefix not in request.POST.getlist("keep"):
+                key.revoke(request.user)
     if removing:
         member.delete()
         record(request.workspace, request.user, "member.removed", member.user)
-        messages.success(request, f"{member.user} was removed.")
+        messages.success(request, _("%(person)s was removed.") % names)
     else:
         members.filter(pk=pk).update(role=role)
-        record(
-            request.workspace, request.user, "member.role_changed", member.user, role=str(Role(role).label)
-        )
-        messages.success(request, f"{member.user} now has the {Role(role).label} role.")
-    return redirect("documents:home" if member.user == request.user else "accounts:people")
+        record(request.workspace, request.user, "member.role_changed", member.user, role=role.name.lower())
+        messages.success(request, _("%(person)s now has the %(role)s role.") % names)
+    if member.user == request.user:
+        return redirect(path_in(None if removing else request.workspace.pk))
+    return redirect("accounts:people")
 
 
 @requires(Role.OWNER)
@@ -80,31 +89,36 @@ def reset_member(request: MemberRequest, pk: int) -> HttpResponse:
     owned = request.user.memberships.filter(role=Role.OWNER).values("workspace")
     if user.is_superuser or user.memberships.exclude(workspace__in=owned).exists():
         raise PermissionDenied(
-            "This account reaches beyond the workspaces you own, and its reset link would too. "
-            f"Whoever runs the site can print a link with: claudette login-link --email {user}"
+            _(
+                "This account reaches beyond the workspaces you own, and its reset link would too. "
+                "Whoever runs the site can print a link with: claudette login-link --email %(address)s"
+            )
+            % {"address": user}
         )
-    link = links.issue(Link.Purpose.RESET, user=user)
+    link = links.issue_reset(user, made_by=request.user)
     record(request.workspace, request.user, "member.reset_link", user)
-    return _hand_over(
-        request, user.email, "Your Claudette password", "Choose a new password here, within a day:", link
-    )
+    return _hand_over(request, user.email, *links.reset_wording(), link)
 
 
 @requires(Role.OWNER)
 def audit(request: MemberRequest) -> HttpResponse:
     events = scoped(request.workspace, AuditEvent).order_by("-id")
     for word in search_words(request):
+        worded = [action for action, wording in ACTIONS.items() if word.casefold() in wording.casefold()]
         events = events.filter(
-            Q(actor__icontains=word) | Q(action__icontains=word) | Q(target__icontains=word)
+            Q(actor__icontains=word)
+            | Q(action__icontains=word)
+            | Q(target__icontains=word)
+            | Q(action__in=worded)
         )
-    return render(
-        request, "accounts/audit.html", {"page": Paginator(events, 100).get_page(request.GET.get("page"))}
-    )
+    page = Paginator(events, 100).get_page(request.GET.get("page"))
+    rows = [(event, *describe(event)) for event in page]
+    return render(request, "accounts/audit.html", {"page": page, "rows": rows})
 
 
 def _hand_over(request: MemberRequest, email: str, subject: str, words: str, link: str) -> HttpResponse:
-    if send_link(email, subject, words, link):
-        messages.success(request, f"A link was sent to {email}.")
+    if links.mail_link(email, subject, words, link):
+        messages.success(request, _("A link was sent to %(address)s.") % {"address": email})
         return redirect("accounts:people")
     return _page(request, InvitationForm(), link=link, recipient=email)
 

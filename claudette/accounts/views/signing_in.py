@@ -11,13 +11,13 @@ from django.contrib.auth.views import LoginView
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET
 
 from claudette.accounts import links, throttle
 from claudette.accounts.access import path_in, public
-from claudette.accounts.audit import record
+from claudette.accounts.audit import record, record_everywhere
 from claudette.accounts.forms import EmailForm, SignInForm
-from claudette.accounts.mail import send_link
 from claudette.accounts.models import Link, Membership, Role
 
 WINDOW_SECONDS = 15 * 60
@@ -60,11 +60,14 @@ def forgot_password(request: HttpRequest) -> HttpResponse:
         email = form.cleaned_data["email"]
         if refusal := _throttled(request, f"reset:{email}", RESETS_PER_ACCOUNT):
             return refusal
-        if user := User.objects.filter(username=email).first():
-            link = links.issue(Link.Purpose.RESET, user=user)
-            send_link(email, "Your Claudette password", "Choose a new password here, within a day:", link)
-        messages.success(request, "If that address has an account, a link is on its way.")
-        return redirect("accounts:sign_in")
+        user = User.objects.filter(username=email).first()
+        # The server is tried for an unknown address too, or its being down would tell who has an account.
+        if links.mail_link(
+            email if user else None, *links.reset_wording(), links.issue_reset(user) if user else ""
+        ):
+            messages.success(request, _("If that address has an account, a link is on its way."))
+            return redirect(settings.LOGIN_URL)
+        form.add_error(None, _("The e-mail could not be sent. Try later, or ask an owner for a reset link."))
     return render(
         request, "accounts/forgot_password.html", {"form": form, "sends_email": settings.SENDS_EMAIL}
     )
@@ -77,13 +80,16 @@ def reset_link(request: HttpRequest, token: str) -> HttpResponse:
         return _spent(request)
     form = SetPasswordForm(link.user, request.POST or None)
     if not form.is_valid():
-        return render(request, "accounts/password.html", {"form": form, "heading": "Choose a new password"})
+        return render(
+            request, "accounts/password.html", {"form": form, "heading": _("Choose a new password")}
+        )
     with transaction.atomic():
         if not links.use_up(link):
             return _spent(request)
         user = form.save()
         user.links.filter(workspace=None).delete()
-        _note_sign_in(user, "password reset")
+        record_everywhere(user, "member.password_changed")
+        _note_sign_in(user, "link")
     login(request, user)
     return redirect("documents:home")
 
@@ -111,7 +117,7 @@ def invitation_link(request: HttpRequest, token: str) -> HttpResponse:
         Membership.objects.get_or_create(workspace=link.workspace, user=user, defaults={"role": link.role})
         # A reset link that another workspace's owner holds must not open this workspace too.
         user.links.filter(purpose=Link.Purpose.RESET).delete()
-        record(link.workspace, user, "member.joined", user, role=str(Role(link.role).label))
+        record(link.workspace, user, "member.joined", user, role=Role(link.role).name.lower())
     login(request, user)
     return redirect(path_in(link.workspace.pk))
 
@@ -126,8 +132,7 @@ def _throttled(request: HttpRequest, key: str, limit: int) -> HttpResponse | Non
 
 def _note_sign_in(user: User, means: str) -> None:
     throttle.forgive(f"sign-in:{user.username}")
-    for membership in user.memberships.select_related("workspace"):
-        record(membership.workspace, user, "member.signed_in", by=means)
+    record_everywhere(user, "member.signed_in", by=means)
 
 
 def _spent(request: HttpRequest) -> HttpResponse:

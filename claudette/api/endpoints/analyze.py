@@ -8,13 +8,13 @@ from pydantic import Field
 
 from claudette.accounts import audit
 from claudette.analysis.report import Report
+from claudette.api.batches import wait_until
 from claudette.api.endpoints.documents import described, find_document
 from claudette.api.idempotency import once
 from claudette.api.intake import JSON, MULTIPART, document_in
 from claudette.api.keys import WRITE, KeyRequest
 from claudette.api.openapi import FILE, IDEMPOTENCY_KEY, form, ref, takes
 from claudette.api.schemas import Name, StoredDocument
-from claudette.api.waiting import wait_until
 from claudette.documents.models import Document, StoredReport
 from claudette.documents.submitting import submit
 

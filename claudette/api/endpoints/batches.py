@@ -14,7 +14,6 @@ from claudette.api.models import Batch
 from claudette.api.openapi import FILE, IDEMPOTENCY_KEY, form, gives, ref, takes
 from claudette.api.paging import DatedPaging, Listing
 from claudette.api.schemas import BatchState
-from claudette.api.waiting import wait_until
 
 CANCEL_SECONDS = 10
 BODIES = {JSON: ref("NewBatch"), MULTIPART: form("files", {"type": "array", "items": FILE, "minItems": 1})}
@@ -63,7 +62,7 @@ def cancel_batch(request: KeyRequest, id: UUID) -> BatchState:
     """Stops what has not started, and waits a few seconds for what has."""
     batch = _batch(request, id)
     batches.cancel_batch(batch, str(request.auth))
-    wait_until(lambda: batches.is_finished(batch), CANCEL_SECONDS)
+    batches.wait_until(lambda: batches.is_finished(batch), CANCEL_SECONDS)
     return get_batch(request, id)
 
 

@@ -59,7 +59,7 @@ class ComparedReport(Output):
     model: str | None
 
 
-class Comparison(Output):
+class VersionChanges(Output):
     status: str = Field(description="The worse of the two reports'. If `failed`, nothing was compared.")
     notices: list[str]
     findings: dict[str, int] = Field(description="How many are new, worse, gone and milder.")
@@ -68,7 +68,7 @@ class Comparison(Output):
     changes: list[Change]
 
 
-@router.get("/compare", response=Comparison)
+@router.get("/compare", response=VersionChanges)
 def compare(request: KeyRequest, old: UUID, new: UUID) -> HttpResponse:
     """What changed between any two documents of the workspace."""
     comparison = versions.compare_documents(analysed_document(request, old), analysed_document(request, new))

@@ -6,31 +6,33 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from claudette.accounts.access import MemberRequest, check_role, requires, scoped
 from claudette.accounts.models import Role
 from claudette.api import batches, limits
-from claudette.api.entries import Entry, from_files
+from claudette.api.entries import Incoming, from_files
 from claudette.api.intake import checked
 from claudette.api.models import Batch
 from claudette.api.problems import ProblemError
 from claudette.documents.models import Analysis
-from claudette.documents.progress import worker_problem
+from claudette.leases.health import worker_problem
 from claudette.reading import SUFFIXES
 from claudette.reading.limits import MEGABYTE
 
 BATCHES_A_PAGE = 15
 ITEMS_A_PAGE = 50
 STAGE_NAMES = {
-    "analyzed": "Analysed",
-    "partial": "Incomplete",
-    "failed": "Not read",
-    "running": "Running",
-    "queued": "Waiting",
-    "cancelled": "Cancelled",
-    "deleted": "Deleted",
+    "analyzed": _("Analysed"),
+    "partial": _("Incomplete"),
+    "failed": _("Not read"),
+    "running": _("Running"),
+    "queued": _("Waiting"),
+    "cancelled": _("Cancelled"),
+    "deleted": _("Deleted"),
 }
+STATUS_NAMES = STAGE_NAMES | {"completed": _("Completed")}
 
 
 @requires(Role.VIEWER)
@@ -67,9 +69,9 @@ def detail(request: MemberRequest, pk: UUID) -> HttpResponse:
     page = Paginator(items, ITEMS_A_PAGE).get_page(request.GET.get("page"))
     context |= {
         "page": page,
-        "rows": [(item, _why_unread(item.analysis)) for item in page],
+        "rows": [(item, _why_unread(item.analysis), *_folder_and_file(item.analysis)) for item in page],
         "show": show,
-        "problem": worker_problem() if context["waiting"] else "",
+        "problem": (worker_problem() or _fetching_problem(batch)) if context["waiting"] else "",
     }
     return render(request, "api/batch.html", context)
 
@@ -97,7 +99,7 @@ def delete(request: MemberRequest, pk: UUID) -> HttpResponse:
         context = {"batch": batch, "count": documents.count(), "reviewed": documents.filter(reviewed=True)}
         return render(request, "api/delete_batch.html", context)
     batches.delete_batch(batch, request.user, spare_reviewed=True)
-    messages.success(request, "The batch is deleted.")
+    messages.success(request, _("The batch is deleted."))
     return redirect("api:batches")
 
 
@@ -105,12 +107,12 @@ def _batch(request: MemberRequest, pk: UUID) -> Batch:
     return get_object_or_404(scoped(request.workspace, Batch), pk=pk)
 
 
-def _entries(request: MemberRequest) -> list[Entry]:
+def _entries(request: MemberRequest) -> list[Incoming]:
     addresses = request.POST.get("urls", "").replace("\0", "").split()
-    fetched = [Entry(address, None, url=address) for address in addresses]
+    fetched = [Incoming(address, None, url=address) for address in addresses]
     if entries := checked([*from_files(list(request.FILES.getlist("files"))), *fetched]):
         return entries
-    raise ProblemError(422, "invalid", "Choose files or a ZIP, or give web addresses.")
+    raise ProblemError(422, "invalid", str(_("Choose files or a ZIP, or give web addresses.")))
 
 
 def _summary(batch: Batch) -> dict[str, object]:
@@ -120,10 +122,22 @@ def _summary(batch: Batch) -> dict[str, object]:
         "batch": batch,
         "state": state,
         "waiting": waiting,
-        "ended": state.total - waiting,
+        "done": state.counts.analyzed + state.counts.partial + state.counts.failed,
+        "status": STATUS_NAMES[state.status],
         "first": batch.items.order_by("position").values_list("analysis__document__name", flat=True).first(),
         "stages": [(stage, name, getattr(state.counts, stage)) for stage, name in STAGE_NAMES.items()],
     }
+
+
+def _fetching_problem(batch: Batch) -> str:
+    unfetched = batch.items.filter(batches.UNFINISHED, analysis__due_at=None)
+    return worker_problem("background") if unfetched.exists() else ""
+
+
+def _folder_and_file(analysis: Analysis | None) -> tuple[str, str]:
+    name = analysis.document.name if analysis else ""
+    folder, _slash, file = name.rpartition("/")
+    return ("", name) if "://" in name else (folder, file)
 
 
 def _why_unread(analysis: Analysis | None) -> str:

@@ -1,19 +1,42 @@
 """The page on which owners manage keys and webhooks."""
 
+from django import forms
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.db.models import F
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from claudette.accounts.access import MemberRequest, requires, scoped
 from claudette.accounts.links import site_url
 from claudette.accounts.models import Role
 from claudette.api import webhooks
-from claudette.api.forms import KeyForm, WebhookForm
-from claudette.api.keys import create_key, revoke_key
-from claudette.api.models import ApiKey, Webhook
+from claudette.api.keys import create_key
+from claudette.api.models import ApiKey, Event, Scope, Webhook
+
+
+class KeyForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=100, help_text=_("The system that will use it."))
+    scopes = forms.MultipleChoiceField(
+        label=_("It may"),
+        choices=Scope.choices,
+        initial=[Scope.READ, Scope.WRITE],
+        widget=forms.CheckboxSelectMultiple,
+    )
+
+
+class WebhookForm(forms.Form):
+    url = forms.CharField(
+        label=_("Address"), max_length=2000, widget=forms.URLInput({"placeholder": "https://"})
+    )
+    events = forms.MultipleChoiceField(
+        label=_("Events"),
+        choices=[(event, event) for event in Event.values],
+        initial=Event.values,
+        widget=forms.CheckboxSelectMultiple,
+    )
 
 
 @requires(Role.OWNER)
@@ -27,8 +50,8 @@ def keys(request: MemberRequest) -> HttpResponse:
 @requires(Role.OWNER)
 @require_POST
 def revoke(request: MemberRequest, pk: int) -> HttpResponse:
-    revoke_key(get_object_or_404(scoped(request.workspace, ApiKey), pk=pk), request.user)
-    messages.success(request, "The key is revoked.")
+    get_object_or_404(scoped(request.workspace, ApiKey), pk=pk).revoke(request.user)
+    messages.success(request, _("The key is revoked."))
     return redirect("api:keys")
 
 
@@ -58,7 +81,9 @@ def change_webhook(request: MemberRequest, pk: int) -> HttpResponse:
 def _page(request: MemberRequest, **shown: object) -> HttpResponse:
     hooks = scoped(request.workspace, Webhook).order_by("pk")
     context = {
-        "keys": scoped(request.workspace, ApiKey).order_by(F("revoked_at").desc(nulls_first=True), "-pk"),
+        "keys": scoped(request.workspace, ApiKey)
+        .select_related("created_by")
+        .order_by(F("revoked_at").desc(nulls_first=True), "-pk"),
         "webhooks": [(webhook, webhook.deliveries.order_by("pk").last()) for webhook in hooks],
         "key_form": KeyForm(label_suffix=""),
         "webhook_form": WebhookForm(label_suffix=""),

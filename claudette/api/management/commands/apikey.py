@@ -5,7 +5,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connection
 
 from claudette.accounts.workspaces import workspace_named
-from claudette.api.keys import create_key, revoke_key
+from claudette.api.keys import create_key
 from claudette.api.models import ApiKey, Scope
 
 BY = "command line"
@@ -35,7 +35,7 @@ class Command(BaseCommand):
             for key in keys:
                 self.stdout.write("\t".join([key.prefix, key.workspace.name, key.name, ",".join(key.scopes)]))
         elif named := keys.filter(prefix=options["prefix"][:12]).first():
-            revoke_key(named, BY)
+            named.revoke(BY)
         else:
             raise CommandError(
                 "No key in use starts like that. `claudette apikey list` shows them.", returncode=2

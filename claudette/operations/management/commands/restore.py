@@ -1,18 +1,13 @@
-import zlib
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
 
-from django.core.exceptions import ValidationError
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import Error
 
 from claudette.accounts.models import Workspace
 from claudette.leases.models import Worker
-from claudette.operations.backups import BackupError, restore_backup
-
-_DAMAGE = (BadZipFile, EOFError, KeyError, ValueError, ValidationError, zlib.error)
+from claudette.operations.backups import DAMAGE, BackupError, restore_backup
 
 
 class Command(BaseCommand):
@@ -25,16 +20,16 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, file: Path, replace: bool, **options: Any) -> None:
         try:
-            with file.open("rb") as backup:
-                call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-                if Worker.alive().exists():
-                    raise BackupError("Workers are using this database. Stop the site and its workers first.")
-                if Workspace.objects.exists() and not replace:
-                    raise BackupError("The database is not empty. To discard what it holds, add --replace.")
-                manifest = restore_backup(backup)
+            file.stat()
+            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+            if Worker.alive().exists():
+                raise BackupError("Workers are using this database. Stop the site and its workers first.")
+            if Workspace.objects.exists() and not replace:
+                raise BackupError("The database is not empty. To discard what it holds, add --replace.")
+            manifest = restore_backup(file)
         except OSError as error:
             raise _refusal(f"{file} could not be read: {error.strerror}.") from error
-        except _DAMAGE as error:
+        except DAMAGE as error:
             raise _refusal(f"{file} is damaged, or was not written by `claudette backup`.") from error
         except (BackupError, Error) as error:
             raise _refusal(str(error)) from error

@@ -9,7 +9,7 @@ from django.core.management.base import BaseCommand, CommandParser
 from gunicorn.app.base import BaseApplication
 
 from claudette.accounts.links import DEFAULT_PORT
-from claudette.jobs.supervisor import when_supervisor_lets_go
+from claudette.processes.supervisor import when_supervisor_lets_go
 
 OPEN_FILES = 24_000
 

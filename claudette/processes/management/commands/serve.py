@@ -12,8 +12,8 @@ from django.db import OperationalError, connection
 from claudette.accounts.links import DEFAULT_PORT, issue, note_port, site_url
 from claudette.accounts.models import Link
 from claudette.accounts.workspaces import site_owner
-from claudette.jobs.supervisor import supervise
 from claudette.leases.models import QUEUES
+from claudette.processes.supervisor import supervise
 
 LOOPBACK = "127.0.0.1"
 PORT_SECONDS = 4  # the web server of a site that was just killed takes a moment to let go

@@ -46,6 +46,6 @@ def test_the_web_process_loads_no_model(site, server):
 
 
 def test_a_taken_port_is_explained(monkeypatch):
-    monkeypatch.setattr("claudette.jobs.management.commands.serve.PORT_SECONDS", 0.1)
+    monkeypatch.setattr("claudette.processes.management.commands.serve.PORT_SECONDS", 0.1)
     with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(CommandError, match="--port"):
         call_command("serve", port=taken.getsockname()[1])

@@ -2,9 +2,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from claudette.jobs.consumer import Consumer, stop
-from claudette.jobs.supervisor import when_supervisor_lets_go
 from claudette.leases.models import QUEUES
+from claudette.processes.consumer import Consumer, stop
+from claudette.processes.supervisor import when_supervisor_lets_go
 
 
 class Command(BaseCommand):

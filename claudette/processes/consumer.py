@@ -7,21 +7,22 @@ import socket
 import threading
 import time
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from celery import signals
 from celery.beat import EmbeddedService, Scheduler
 from celery.exceptions import SecurityWarning
 from django.conf import settings
-from django.db import Error, connection
+from django.db import Error, close_old_connections, connection
 from django.utils import timezone
 
 from claudette.analysis import Analyzer
 from claudette.celery import app
 from claudette.leases.claims import job_models, sweep
 from claudette.leases.models import Worker
-from claudette.leases.running import hand_back_jobs, jobs_in_hand
-from claudette.leases.waking import wake
+from claudette.leases.running import hand_back_jobs, jobs_in_hand, run_due_jobs
+from claudette.leases.waking import DRAIN_TASK
 from memnet.encoders import downloading
 
 logger = logging.getLogger(__name__)
@@ -36,6 +37,8 @@ class Consumer:
         self.queue = queue
         self.problem = "The model is loading." if queue == "analysis" else ""
         self._changed = threading.Event()
+        self._hands = threading.Semaphore(THREADS[queue])
+        self._unannounced = ThreadPoolExecutor(THREADS[queue])
 
     def run(self) -> None:
         threading.Thread(target=self._pulse, daemon=True).start()
@@ -44,6 +47,7 @@ class Consumer:
         signals.setup_logging.connect(lambda **_: None, weak=False)  # or Celery replaces our logging
         warnings.simplefilter("ignore", SecurityWarning)  # about root and pickles; we accept only JSON
         os.environ["CELERY_SKIP_CHECKS"] = "1"
+        app.task(name=DRAIN_TASK)(lambda: self._drain())
         worker = app.Worker(
             hostname=f"{self.queue}@{NAME}",
             queues=[self.queue],
@@ -59,6 +63,17 @@ class Consumer:
             EmbeddedService(app, thread=True, scheduler_cls=Scheduler).start()  # this one keeps no file
         worker.start()
 
+    def _drain(self) -> None:
+        with self._hands:
+            close_old_connections()
+            try:
+                turns = run_due_jobs(self.queue)
+            except Error as error:
+                logger.warning("database unreachable", extra={"fields": {"cause": type(error).__name__}})
+                return
+            if turns and self.queue == "training":
+                stop()  # a fresh process gives back the memory that training took
+
     def _load_model(self) -> None:
         """Documents wait for a model that cannot be loaded, and do not fail."""
         try:
@@ -71,7 +86,7 @@ class Consumer:
         time.sleep(RETRY_LOADING_SECONDS if self.problem else 0)
 
     def _pulse(self) -> None:
-        """Shows that we live, frees dead workers' jobs, and makes up for lost messages."""
+        """Shows that we live, frees dead workers' jobs, and does the jobs that no message announced."""
         while True:
             self._changed.clear()
             try:
@@ -84,7 +99,7 @@ class Consumer:
                 sweep(self.queue)
                 idle = not self.problem and jobs_in_hand() < THREADS[self.queue]
                 if idle and any(kind.due().exists() for kind in job_models(self.queue)):
-                    wake(self.queue)
+                    self._unannounced.submit(self._drain)
             except Exception as error:
                 logger.warning("pulse missed", exc_info=not isinstance(error, Error))
                 connection.close()

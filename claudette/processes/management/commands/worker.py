@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from claudette.jobs.supervisor import supervise
 from claudette.leases.models import QUEUES
+from claudette.processes.supervisor import supervise
 
 
 class Command(BaseCommand):

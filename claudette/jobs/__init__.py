@@ -1,1 +1,0 @@
-"""The Celery workers, and the commands that run and supervise a site."""
