@@ -18,10 +18,10 @@ from claudette.api.entries import Incoming
 from claudette.api.models import Batch, Event, Item
 from claudette.api.schemas import BatchState, BatchStatus, Counts
 from claudette.api.webhooks import announce
-from claudette.documents.deleting import delete_documents
 from claudette.documents.models import Analysis, Document, StoredReport
 from claudette.documents.submitting import cancel, submit
 from claudette.leases.models import Priority, State
+from claudette.portfolio.deleting import delete_documents
 from claudette.portfolio.downloads import attachment
 
 ResultFormat = Literal["jsonl", "csv"]

@@ -24,7 +24,6 @@ from claudette.reading.document import ReadError
 from claudette.reading.limits import MEGABYTE
 
 JSON, MULTIPART, ZIP = "application/json", "multipart/form-data", "application/zip"
-NAME_LENGTH = 255
 _ZIP_TYPES = (ZIP, "application/x-zip-compressed")
 Model = TypeVar("Model", bound=pydantic.BaseModel)
 
@@ -107,20 +106,15 @@ def _told_apart(entries: list[Incoming]) -> list[Incoming]:
     copies: Counter[str] = Counter()
     apart = []
     for entry in entries:
-        name = _fitted(entry.name)
+        name = entry.name
         suffix = PurePosixPath(name).suffix[:9]
         stem = name.removesuffix(suffix)
         while entry.read and not entry.custom_id and name in taken:
             copies[stem] += 1
-            name = _fitted(f"{stem} ({copies[stem] + 1}){suffix}")
+            name = f"{stem} ({copies[stem] + 1}){suffix}"
         taken.add(entry.custom_id or name)
         apart.append(replace(entry, name=name))
     return apart
-
-
-def _fitted(name: str) -> str:
-    """Of a long path it is the end that names the file."""
-    return name if len(name) <= NAME_LENGTH else "…" + name[1 - NAME_LENGTH :]
 
 
 def parse_json(data: bytes) -> Any:

@@ -12,7 +12,7 @@ from django.http.multipartparser import MultiPartParserError
 from ninja import errors as ninja_errors
 
 from claudette.analysis.exports import ExportError
-from claudette.documents.feedback import FeedbackError
+from claudette.review.feedback import FeedbackError
 from rationales import PackError
 
 MEDIA_TYPE = "application/problem+json"

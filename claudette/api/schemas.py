@@ -100,5 +100,6 @@ class StoredDocument(Output):
     potentially_count: int
     clearly_count: int
     tally: dict[str, list[int]] = Field(description="For each category, its findings of level 2 and 3.")
+    checked: list[str] = Field(description="The categories that were looked for. Others are unknown.")
     reviewed: bool
     created_at: datetime

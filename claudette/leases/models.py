@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Self
 from django.conf import settings
 from django.db import models, transaction
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from claudette.accounts.models import Workspace
 from claudette.leases.waking import wake
@@ -43,6 +44,7 @@ class LeasedJob(models.Model):
 
     queue: ClassVar[str] = "background"
     handler: ClassVar[str]  # a dotted path, so that only workers import it
+    failure_handler: ClassVar[str] = ""  # likewise; called in the transaction that marks the job failed
     max_attempts: ClassVar[int] = 3
     time_limit: ClassVar[float] = 300  # seconds without progress, after which the worker is restarted
 
@@ -104,7 +106,8 @@ class LeasedJob(models.Model):
         return timedelta(seconds=self.attempts - 1)
 
     def gave_up(self) -> None:
-        """Called in the transaction that marks the job failed; `error` says why."""
+        if self.failure_handler:
+            import_string(self.failure_handler)(self)
 
 
 class Worker(models.Model):

@@ -6,8 +6,8 @@ from django.utils import timezone
 
 from claudette.accounts.models import Allowance, AuditEvent, Link, SentForm
 from claudette.celery import periodic
-from claudette.documents.retention import delete_expired_documents
 from claudette.leases.models import Worker
+from claudette.portfolio.deleting import delete_expired_documents
 
 
 @periodic(seconds=300)

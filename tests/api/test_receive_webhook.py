@@ -4,8 +4,8 @@ from standardwebhooks import Webhook as Verifier
 
 from claudette.api import tasks
 from claudette.api.models import Delivery
-from claudette.portfolio.alerts import announce_failure
 from claudette.portfolio.models import Service
+from claudette.workflows.alerts import announce_failure
 from tests.api.clients import counts, problem, texts
 from tests.support.factories import run_jobs
 

@@ -6,10 +6,10 @@ import pytest
 from django.apps import apps
 from django.core.management import CommandError, call_command
 
-from claudette.documents.feedback import give_feedback
 from claudette.documents.models import ModelFile
 from claudette.leases.models import Worker
 from claudette.operations.backups import LEFT_OUT
+from claudette.review.feedback import give_feedback
 from tests.api.clients import ApiClient, counts, texts
 from tests.operations.deployments import CLAUDETTE
 from tests.support.factories import make_document, make_report, run_jobs

@@ -6,11 +6,10 @@ from django.utils import timezone
 
 from claudette.documents.models import Analysis, Document, StoredReport
 from claudette.documents.reports import load_report
-from claudette.documents.signals import document_finished
-from claudette.documents.storing import store_report
 from claudette.documents.submitting import Submission, cancel, submit
 from claudette.leases.claims import Turns, claim, release, sweep
 from claudette.leases.models import LeaseLostError, Priority
+from claudette.workflows import analysing
 from tests.support.factories import make_report, make_workspace, run_jobs
 
 
@@ -20,7 +19,7 @@ def queue(workspace, *names, priority=Priority.BULK):
 
 def finish(analysis):
     with analysis.finishing():
-        store_report(analysis, make_report())
+        analysing.finish(analysis, make_report())
 
 
 def expire():
@@ -32,17 +31,17 @@ def hurry():
 
 
 @pytest.fixture
-def on_finish():
+def on_finish(monkeypatch):
     """Calls a function with each document's name as its report is stored."""
-    receivers = []
+    functions, store = [], analysing.finish
 
-    def connect(function):
-        receivers.append(lambda document, report, **_: report.status != "failed" and function(document.name))
-        document_finished.connect(receivers[-1])
+    def finish(analysis, report):
+        store(analysis, report)
+        for function in functions if report.status != "failed" else ():
+            function(analysis.document.name)
 
-    yield connect
-    for receiver in receivers:
-        document_finished.disconnect(receiver)
+    monkeypatch.setattr(analysing, "finish", finish)
+    return functions.append
 
 
 def test_a_worker_that_lost_its_lease_cannot_write(workspace):

@@ -9,11 +9,11 @@ from django.test import Client, override_settings
 from claudette.accounts.models import Membership, Role, Workspace
 from claudette.analysis.report import Clause, Finding, RationaleMatch, Report
 from claudette.documents.models import Analysis
-from claudette.documents.storing import store_report
 from claudette.documents.submitting import Submission, submit
 from claudette.leases.claims import claim
 from claudette.leases.running import run_due_jobs
 from claudette.reading.document import Block
+from claudette.workflows.analysing import finish
 from rationales import builtin_rationales
 
 _numbers = count(1)
@@ -84,7 +84,7 @@ def make_document(workspace, report=None, user=None):
     (queued,) = submit(workspace, [Submission(report.source, report.text.encode())], user=user)
     (analysis,) = claim(Analysis.objects.filter(pk=queued.pk))
     with analysis.finishing():
-        store_report(analysis, report)
+        finish(analysis, report)
     return workspace.documents.get(pk=analysis.document_id)
 
 

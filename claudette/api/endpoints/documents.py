@@ -1,3 +1,4 @@
+import re
 from typing import Annotated, Literal
 from uuid import UUID
 
@@ -17,10 +18,10 @@ from claudette.api.openapi import gives
 from claudette.api.paging import DatedPaging, Listing
 from claudette.api.problems import ProblemError
 from claudette.api.schemas import Day, DocumentStatus, Level, Name, StoredDocument
-from claudette.documents.deleting import delete_documents
 from claudette.documents.models import Document, Finding
+from claudette.documents.reports import report_or_reason
+from claudette.portfolio.deleting import delete_documents
 from claudette.portfolio.downloads import download
-from claudette.portfolio.versions import report_or_reason
 
 ReportFormat = Literal[("json", *FORMATS)]  # type: ignore[valid-type]
 router = Router(tags=["Documents"])
@@ -29,7 +30,7 @@ router = Router(tags=["Documents"])
 class DocumentFilter(FilterSchema):
     status: DocumentStatus | None = None
     language: Name | None = None
-    name: Annotated[Name | None, FilterLookup("name__icontains")] = Field(None, description="A part of it.")
+    name: Name | None = Field(None, description="A part of it.")
     batch: Annotated[UUID | None, FilterLookup("analyses__item__batch")] = None
     custom_id: Name | None = None
     service: Annotated[int | None, FilterLookup("version__service__id")] = None
@@ -38,13 +39,16 @@ class DocumentFilter(FilterSchema):
     category: Name | None = Field(None, description="Has a finding in this category.")
     level: Level | None = Field(None, description="Has a finding of at least this level.")
 
+    def filter_name(self, name: str | None) -> Q:
+        return Q(name__iregex=re.escape(name)) if name else Q()  # SQLite's LIKE folds only ASCII
+
     def filter_custom_id(self, custom_id: str | None) -> Q:
         given = Q(analyses__item__custom_id=custom_id) | Q(analyses__item__custom_id="", name=custom_id)
         return given if custom_id else Q()
 
     def filter_category(self, _: object) -> Q:
-        """One finding must have both the category and the level."""
-        findings = Finding.objects.filter(document=OuterRef("pk"), level__gte=self.level or 0)
+        """One finding that stands must have both the category and the level."""
+        findings = Finding.objects.filter(document=OuterRef("pk"), standing__gte=self.level or 2)
         return Q(Exists(findings.filter(category=self.category) if self.category else findings))
 
     filter_level = filter_category

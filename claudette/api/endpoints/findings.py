@@ -1,7 +1,9 @@
+import re
 from datetime import datetime
 from typing import Annotated
 from uuid import UUID
 
+from django.db.models import Q
 from ninja import FilterLookup, FilterSchema, Query, Router
 from pydantic import Field
 
@@ -10,8 +12,8 @@ from claudette.api.endpoints.documents import analysed_document, find_document
 from claudette.api.keys import WRITE, KeyRequest
 from claudette.api.paging import Listing, Paging
 from claudette.api.schemas import Input, Level, Name, Output
-from claudette.documents import feedback
 from claudette.documents.models import Feedback, Finding
+from claudette.review import feedback
 
 router = Router(tags=["Findings"])
 
@@ -42,7 +44,10 @@ class FindingFilter(FilterSchema):
     level: Annotated[Level | None, FilterLookup("level__gte")] = Field(None, description="At least this.")
     rationale: Annotated[Name | None, FilterLookup("rationale_id")] = Field(None, description="Its best one.")
     min_score: Annotated[float | None, FilterLookup("score__gte")] = Field(None, ge=0, le=1)
-    text: Annotated[Name | None, FilterLookup("clause__text__icontains")] = Field(None, description="A part.")
+    text: Name | None = Field(None, description="A part of the clause.")
+
+    def filter_text(self, text: str | None) -> Q:
+        return Q(clause__text__iregex=re.escape(text)) if text else Q()  # SQLite's LIKE folds only ASCII
 
 
 class NewFeedback(Input):
@@ -66,12 +71,13 @@ class StoredFeedback(Output):
 @router.get("/findings", response=Listing[StoredFinding])
 def list_findings(request: KeyRequest, filters: Query[FindingFilter], paging: Query[Paging]) -> object:
     """The model's findings in all current reports. People's verdicts are in each document's report."""
-    return paging.page(filters.filter(scoped(request.workspace, Finding)).select_related("clause"))
+    findings = scoped(request.workspace, Finding).filter(level__gt=0)  # not those that only a person added
+    return paging.page(filters.filter(findings).select_related("clause"))
 
 
 @router.post("/documents/{id}/feedback", auth=WRITE, response={201: StoredFeedback})
 def give_feedback(request: KeyRequest, id: UUID, body: NewFeedback) -> Feedback:
-    """Says that a finding is right, wrong or has a better rationale, or that one was missed."""
+    """Says that a finding is right, wrong or has a better rationale, that one was missed, or takes that back."""
     document = analysed_document(request, id)
     return feedback.give_feedback(
         document, body.position, body.kind, body.category, body.rationale or "", by=str(request.auth)

@@ -11,7 +11,7 @@ from claudette.api.schemas import Output
 from claudette.learning import snapshots, versions
 from claudette.learning.families import FAMILIES
 
-FamilyId = Literal["en", "multi"]
+FamilyId = Literal[tuple(FAMILIES)]  # type: ignore[valid-type]
 router = Router(tags=["Rationales and models"])
 
 

@@ -1,4 +1,4 @@
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from django.db import transaction
 from django.http import Http404
@@ -23,6 +23,10 @@ class NewRationale(Input):
     examples: list[str] = Field([], description="Clauses that it should match. A few help a great deal.")
     author: Name | None = None
     legal_basis: list[Prose] = []
+    # A PUT that leaves one of these out keeps what the rationale has.
+    counterexamples: list[str] | None = Field(None, description="Clauses that it must not match.")
+    remedy: str | None = Field(None, description="What to ask the provider for.")
+    wording: str | None = Field(None, description="A fair clause to suggest in its place.")
 
 
 class StoredRationale(Output):
@@ -33,6 +37,9 @@ class StoredRationale(Output):
     examples: list[str]
     author: str
     legal_basis: list[str]
+    counterexamples: list[str]
+    remedy: str
+    wording: str
     built_in: bool
     retired: bool
     revision: int = Field(description="0 for a built-in one as shipped.")
@@ -81,8 +88,10 @@ def get_rationale(request: KeyRequest, id: str) -> StoredRationale:
 @router.put("/rationales/{id}", auth=MANAGE, response=StoredRationale)
 def put_rationale(request: KeyRequest, id: str, body: NewRationale) -> StoredRationale:
     """Adds, rewords or brings back the one with this id."""
-    lists = (tuple(body.examples), body.author or "", tuple(body.legal_basis))
-    rationale = Rationale(id, body.category, body.level, body.text, *lists)
+    given = body.model_dump(exclude_none=True) | {"author": body.author or ""}
+    fields = {name: tuple(value) if isinstance(value, list) else value for name, value in given.items()}
+    current = catalogue.entries(request.workspace).get(id)
+    rationale = replace(current.rationale, **fields) if current else Rationale(id, **fields)
     editing.save(request.workspace, Change(put=[rationale]), str(request.auth))
     return get_rationale(request, id)
 

@@ -20,7 +20,7 @@ from claudette.api.schemas import Day, Id, Input, Name, Output, WebAddress
 from claudette.portfolio import versions
 from claudette.portfolio.forms import ServiceForm
 from claudette.portfolio.models import Service, Version
-from claudette.portfolio.watching import queue_check
+from claudette.portfolio.versions import queue_check
 
 router = Router(tags=["Services and versions"])
 
@@ -116,7 +116,8 @@ def check_service(request: KeyRequest, id: int) -> Service:
 @router.post("/services/{id}/versions", auth=WRITE, response={201: StoredVersion})
 def add_version(request: KeyRequest, id: int, body: NewVersion) -> Version:
     """Files a document of the workspace as the service's terms on a date."""
-    return versions.add_version(get_service(request, id), find_document(request, body.document), body.date)
+    service, document = get_service(request, id), find_document(request, body.document)
+    return versions.add_version(service, document, body.date, by=str(request.auth))
 
 
 @router.get("/services/{id}/versions", response=Listing[StoredVersion])
