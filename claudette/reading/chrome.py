@@ -6,6 +6,7 @@ from itertools import accumulate
 from claudette.reading.document import Paragraph
 from claudette.reading.genre import count_subjects
 from claudette.reading.html import Box, Page
+from claudette.reading.languages import ANY
 from claudette.reading.lines import ends_sentence
 from claudette.reading.markers import without_markers
 
@@ -22,10 +23,8 @@ _SELDOM_TERMS = _NEVER_TERMS | {
 }
 _CHROME_NAME = re.compile(r"footer|header|nav|menu|breadcrumb|sidebar|newsletter|modal|popup|skip", re.I)
 _CONSENT_NAME = re.compile(r"cookie|consent|onetrust|didomi|cybot|usercentrics|gdpr|cmplz|\bcky-", re.I)
-_COOKIES = re.compile(r"cookie|ciasteczk", re.I)
-_CONSENT_BUTTON = re.compile(
-    r"(?:\w+ )?(?:accept\b|agree\b|allow|reject|got it|ok\b|akzept|zustimm|accett|akcept)", re.I
-)
+_COOKIES = ANY.cookies.pattern
+_CONSENT_BUTTON = re.compile(rf"(?:\w+ )?{ANY.consent_buttons}", re.I)
 _SMALL_BANNER = 12  # paragraphs
 _RUN_OF_LINKS = 3
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from claudette.reading import limits
 from claudette.reading.document import PARAGRAPH_BREAK, Block, LimitError, Paragraph, Segment, Span
-from claudette.reading.languages import Languages, languages_within
+from claudette.reading.identification import Languages, languages_within
 from claudette.reading.lines import ends_sentence
 from claudette.reading.markers import marker_at, style_of
 from claudette.reading.sentences import sentence_spans
@@ -58,9 +58,9 @@ class _Splitter:
         may_be_title = styled or not (
             lead_in or is_last or block.kind == "row" or (marker and marker["bullet"])
         )
-        is_heading = may_be_title and is_title(text, styled=styled)
+        is_heading = may_be_title and is_title(text, language, styled=styled)
         spans = [(0, len(text))] if is_heading else sentence_spans(text, language)
-        has_run_in_title = len(spans) > 1 and is_title(text[: spans[0][1]])
+        has_run_in_title = len(spans) > 1 and is_title(text[: spans[0][1]], language)
 
         if is_heading or (styled and not ends_sentence(text) and not text.endswith(":")):
             block.kind, block.depth = "heading", paragraph.depth if styled else _rank(marker)

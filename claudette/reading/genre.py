@@ -2,25 +2,9 @@
 
 import re
 
-# Each line is one subject of contracts, in English, German, Italian and Polish.
-_SUBJECTS = [
-    re.compile(subject)
-    for subject in (
-        "liab|haft|responsabil|odpowiedzialno",
-        "terminat|suspend|kündig|sperr|recede|recesso|risol|sospen|wypowiedz|rozwiąz|zawiesi",
-        "warrant|gewährleist|garanzi|gwarancj|rękojm",
-        "jurisdiction|court|arbitra|dispute|gericht|streit|tribunal|controversi|sąd|spor[yó]",
-        "these terms|the terms|terms of|terms and cond|agreement"
-        "|bedingungen|vertrag|presenti|contratto|niniejsz|umow",
-        "you agree|you accept|you acknowledge|stimm|einverstanden|accett|zgadza|akcept",
-        "governed|applicable law|laws of|gesetz|legge|leggi|przepis|prawem|prawu",
-        "licen[cs]|lizenz|licenz",
-        "reserves? the right|discretion|vorbehalt|behält|behalten|ermessen|riserv|discrezion|zastrzeg|uznani",
-        "shall|must|may not|obligat|verpflicht|dürfen|obblig|dev[eio]|zobowiąz",
-        "damages|indemn|schäden|schaden|danni|szkod",
-        "refund|fees|erstatt|gebühr|widerruf|rimbors|zwrot|opłat",
-    )
-]
+from claudette.reading.languages import ANY
+
+_SUBJECTS = [re.compile(str(stems)) for stems in ANY.subjects.values()]
 # Other pages use these too, so they count only towards the text as a whole.
 _STOCK_WORDS = [
     re.compile(words)
@@ -71,4 +55,4 @@ def is_small_print(text: str) -> bool:
     """Whether text in a page's margin may be a term, and is no mere title or copyright line."""
     if text.count(" ") >= 9 and count_subjects(text, 1):
         return True
-    return text.endswith(".") and text.count(" ") >= 3 and not re.search("©|rights reserved", text, re.I)
+    return text.endswith(".") and text.count(" ") >= 3 and not re.search(f"©|{ANY.copyright}", text, re.I)

@@ -3,12 +3,11 @@
 import re
 from functools import cached_property
 
+from claudette.reading.languages import ANY
+
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN_WORD = re.compile(r"\b([^\W\d_]{1,40})-\n *([^\W\d_]+)")
 _HEAD = re.compile(r"(-?)([^\W\d_]+)-$")
-# "Haftungs- und Gewährleistungsrecht", "pre- or post-payment"
-_AFTER_HANGING_HYPHEN = frozenset({"and", "or", "und", "oder", "bzw", "sowie"})
-_COMPOUND_STARTS = frozenset({"non", "third", "self", "e", "opt", "class", "royalty", "well", "then"})
 
 
 class Vocabulary:
@@ -27,11 +26,11 @@ class Vocabulary:
         first, second = head[2].lower(), tail[0].lower()
         if first + second in self._words:
             return line[:-1]
-        if second in _AFTER_HANGING_HYPHEN:
+        if second in ANY.conjunctions:  # "pre- or post-payment"
             return line + " "
         is_compound = (
             f"{first}-{second}" in self._words
-            or bool(head[1] or "-" in second or first in _COMPOUND_STARTS)
+            or bool(head[1] or "-" in second or first in ANY.compound_starts)
             or head[2][-1].isupper() != tail[0][0].isupper()
             or (len(second) > 3 and {first, second} <= self._words)
         )

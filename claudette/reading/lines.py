@@ -7,13 +7,12 @@ from itertools import takewhile
 
 from claudette.reading.document import Paragraph
 from claudette.reading.hyphens import Vocabulary
+from claudette.reading.languages import ANY
 from claudette.reading.markers import marker_at, style_of
 
-_SENTENCE_END = re.compile(r"[.!?][\"'”’“»)\]]*$")
-_ITEM_END = re.compile(
-    r"(?:[.!?:;][\"'”’“»)\]]*|[;,] (?:and|or|and/or|und|oder|sowie|e|o|i|lub|oraz))$", re.I
-)
-_REFERENCE_END = re.compile(r"(?:\b(?:art|no|nr|abs|ust|pkt|sec|ziff)\.|§)$", re.I)
+_SENTENCE_END = re.compile(r"[.!?](?: »)?[\"'”’“»)\]]*$")
+_ITEM_END = re.compile(rf"(?:[.!?:;][\"'”’“»)\]]*|[;,] {ANY.conjunctions})$", re.I)
+_REFERENCE_END = re.compile(rf"(?:\b(?=\w\w){ANY.before_number}\.|§)$", re.I)
 _INLINE_MARKER = re.compile(r" (?=\(?\w{1,4}\) )")
 _NEARBY = 12  # lines searched for the other items of an inline list
 

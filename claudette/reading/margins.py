@@ -6,12 +6,13 @@ from collections import Counter
 from claudette.reading.columns import Piece, rows_of
 from claudette.reading.document import Paragraph
 from claudette.reading.genre import is_small_print
+from claudette.reading.languages import ANY
 
 Row = list[Piece]
 
-_OF = r" ?(?:/|of|von|di|z) ?\d+"
+_OF = rf" ?(?:/|{ANY.page_of}) ?\d+"
 _PAGE_NUMBER = re.compile(
-    rf"\b(?:page|seite|pagina|strona|pag\.|p\.) ?\d+(?:{_OF})?|\b\d+{_OF}\b"
+    rf"\b{ANY.page} ?\d+(?:{_OF})?|\b\d+{_OF}\b"
     r"|[-–—|] ?\d+ ?[-–—|]|^\d+(?!\S)|\b\d+$",
     re.I,
 )

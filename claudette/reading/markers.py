@@ -2,18 +2,21 @@
 
 import re
 
+from claudette.reading.languages import ANY
+
 BULLET = "•"
 
 _ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
 _LABEL = rf"(?:\d{{1,3}}|{_ROMAN}|(?P<letter>[a-z])(?P=letter)?)"
+_HEADING_WORD, _ORDINAL = (str(words).replace(" ", r"\ ") for words in (ANY.heading_words, ANY.ordinals))
 _MARKER = re.compile(
     rf"""(?:
         (?P<bullet>[•◦▪▫■□●○‣⁃∙·►▸➢➤✓✔]\ ?|[-*+–—]\ )
-      | (?P<section>(?:§|art\.|article|section|clause|artikel|articolo|artykuł)
-            \ ?\d{{1,3}}[a-z]?(?:\.\d+)*[.:]?
-            (?:\ (?-i:(?![a-zäöüß]))|$))
-      | (?P<decimal>\d{{1,3}}(?:\.\d{{1,2}})+(?:\.?\ ?\([a-z]+\)|[.)])?(?:\ |$))
-      | (?P<open>[(\[])?(?P<label>{_LABEL})(?P<close>(?(open)[)\]]\.?|(?:\.\)?|\))))(?:\ |$)
+      | (?P<section>(?:(?:§|{_HEADING_WORD})\ ?\d{{1,3}}[a-z]?(?:\.\d+)*(?:\.?[º°ª]|(?<=1)er)?(?:\.-|\ ?[.:])?
+            |(?:{_HEADING_WORD}\ )?{_ORDINAL}(?:\.\ ?[-–]|\ ?[.:–-]))
+            (?:\ (?-i:(?![a-zß-ÿ]))|$))
+      | (?P<decimal>\d{{1,3}}(?:\.\d{{1,2}})+(?:\.?\ ?\([a-z]+\)|\.-|[.)])?(?:\ |$))
+      | (?P<open>[(\[])?(?P<label>{_LABEL})(?P<close>(?(open)[)\]]\.?|(?:\.[-)]?|\)|\.?[º°ª][.)]?)))(?:\ |$)
     )""",
     re.VERBOSE | re.IGNORECASE,
 )

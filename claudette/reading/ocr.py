@@ -12,9 +12,10 @@ import pypdfium2 as pdfium
 
 from claudette.reading.characters import clean
 from claudette.reading.columns import Piece
+from claudette.reading.languages import LANGUAGES
 from claudette.reading.progress import on_progress
 
-_MODELS = ("eng", "deu", "ita", "pol")
+_MODELS = [language.tesseract for language in LANGUAGES.values()]
 _SCALE = 250 / 72  # pixels to a point
 _LONGEST_SIDE = 4000  # pixels
 _LEAST_CONFIDENCE = 70  # of 100; below it the words are mostly guesses

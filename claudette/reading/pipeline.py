@@ -5,7 +5,7 @@ from claudette.reading.clauses import split_clauses
 from claudette.reading.document import Reading, Source
 from claudette.reading.formats import extract
 from claudette.reading.genre import NOT_TERMS, looks_like_terms
-from claudette.reading.languages import identify
+from claudette.reading.identification import identify
 
 
 def read(source: Source) -> Reading:

@@ -12,6 +12,7 @@ from claudette.reading.chrome import without_chrome
 from claudette.reading.document import DamagedError, Extraction, ReadError
 from claudette.reading.genre import count_subjects
 from claudette.reading.html import flatten, parse
+from claudette.reading.languages import ANY
 
 _ADVICE = "Open the terms in your browser, then copy their text or print them to PDF, and use that."
 _BOT_WALL = re.compile(
@@ -20,7 +21,7 @@ _BOT_WALL = re.compile(
     re.I,
 )
 _ASKS_FOR_SCRIPTS = re.compile(r"javascript|loading", re.I)
-_LEGAL_PATH = re.compile(r"terms|legal|conditions|agb|termly|\.pdf$", re.I)
+_LEGAL_PATH = re.compile(rf"{ANY.legal_paths}|termly|\.pdf$", re.I)
 _THIN_PAGE = 1500  # characters
 
 

@@ -10,8 +10,12 @@ CLAUSES = {
     "de": "Wir können diesen Vertrag jederzeit und ohne Gründe kündigen und haften nicht für Schäden.",
     "it": "Possiamo recedere dal presente contratto in qualsiasi momento e non rispondiamo di alcun danno.",
     "pl": "Możemy wypowiedzieć niniejszą umowę w każdej chwili i nie ponosimy odpowiedzialności za szkody.",
+    "fr": "Nous pouvons résilier ce contrat à tout moment et ne sommes pas responsables des dommages.",
+    "es": "Podemos rescindir este contrato en cualquier momento y no somos responsables de los daños.",
+    "nl": "Wij kunnen deze overeenkomst op elk moment beëindigen en zijn niet aansprakelijk voor schade.",
+    "pt": "Podemos rescindir este contrato a qualquer momento e não somos responsáveis por danos.",
 }
-FRENCH = "Nous pouvons résilier le présent contrat à tout moment et ne sommes pas responsables des dommages. "
+SWEDISH = "Vi kan när som helst säga upp detta avtal utan att ange skäl och ansvarar inte för några skador. "
 
 
 @pytest.mark.parametrize("case", [str, str.upper])
@@ -40,8 +44,7 @@ def test_short_lines_take_the_language_around_them():
 @pytest.mark.parametrize(
     ("text", "name"),
     [
-        (FRENCH * 5, "French"),
-        ("Podemos cerrar su cuenta en cualquier momento.", "Spanish"),
+        (SWEDISH * 5, "Swedish"),
         ("Мы можем закрыть вашу учётную запись в любое время без уведомления.", "Russian"),
         ("当社は、いつでもアカウントを停止することができます。", "Japanese"),
     ],
@@ -54,18 +57,18 @@ def test_another_language_is_refused_by_name(text, name):
 
 
 def test_a_passage_in_another_language_gets_a_notice():
-    (notice,) = reading_of(f"{ENGLISH}\n\n{FRENCH * 3}").notices
+    (notice,) = reading_of(f"{ENGLISH}\n\n{SWEDISH * 3}").notices
 
-    assert "French" in notice
-    assert "Nous pouvons" in notice
+    assert "Swedish" in notice
+    assert "Vi kan när" in notice
 
 
 @pytest.mark.parametrize("separator", ["\n\n", " "])
 def test_a_single_sentence_in_another_language_gets_a_notice(separator):
-    (notice,) = reading_of(separator.join([ENGLISH, CLAUSES["en"], FRENCH, CLAUSES["en"]])).notices
+    (notice,) = reading_of(separator.join([ENGLISH, CLAUSES["en"], SWEDISH, CLAUSES["en"]])).notices
 
-    assert "French" in notice
-    assert "Nous pouvons" in notice
+    assert "Swedish" in notice
+    assert "Vi kan när" in notice
 
 
 def test_a_foreign_law_named_within_a_sentence_gets_no_notice():

@@ -8,12 +8,11 @@ from itertools import accumulate
 import pycld2
 
 from claudette.reading.document import ReadError
+from claudette.reading.languages import LANGUAGES
 from claudette.reading.lines import ends_sentence
 from claudette.reading.sentences import sentence_spans
 
-LANGUAGES = {"en": "English", "de": "German", "it": "Italian", "pl": "Polish"}
-
-_SUPPORTED = "Claudette reads English, German, Italian and Polish"
+_SUPPORTED = "Claudette reads " + ", ".join(language.name for language in LANGUAGES.values())
 _NAMES = {code: name.replace("_", " ").title() for name, code in pycld2.LANGUAGES} | {"zh-Hant": "Chinese"}
 _NAME_OR_NUMBER = re.compile(r"(?:^| )\W?(?:[A-Z][a-zà-ž]|\d)")
 _SHORTEST_SURE = 60  # bytes; a shorter passage only chooses between its neighbours' languages
