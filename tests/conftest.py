@@ -30,4 +30,4 @@ if connections["default"].vendor == "sqlite":
 else:
     _database["TEST"]["NAME"] = f"test_claudette_{os.getpid()}"
 
-pytest_plugins = ["tests.support.fixtures", "tests.support.live"]
+pytest_plugins = ["tests.support.fixtures", "tests.support.live", "tests.support.mail"]

@@ -18,12 +18,6 @@ def test_a_newcomer_chooses_a_password_and_joins_once(owner, client, workspace):
     assert Client().post(link, CHOICE).status_code == 410
 
 
-def test_with_a_mail_server_the_link_is_sent_and_not_shown(owner, settings, mailoutbox):
-    settings.SENDS_EMAIL = True
-    assert "/join/" not in owner.post("/people/", {"email": "bo@example.org", "role": 1}, follow=True).text
-    assert mailoutbox[0].to == ["bo@example.org"] and "/join/" in mailoutbox[0].body
-
-
 def test_the_link_alone_does_not_open_an_existing_account(owner, stranger, client, workspace):
     link = invite(owner, stranger.user.email)
     for other in (client, owner):

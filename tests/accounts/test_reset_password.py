@@ -40,3 +40,10 @@ def test_joining_another_workspace_ends_a_link_made_before(client, owner, viewer
     link = ask_for_link(owner, viewer, workspace).context["link"]
     viewer.post(stranger.post("/people/", {"email": viewer.user.email, "role": 1}).context["link"])
     assert client.get(link).status_code == 410
+
+
+def test_a_new_link_cancels_the_older_one(client, owner, viewer, workspace):
+    older, newer = (ask_for_link(owner, viewer, workspace).context["link"] for _ in range(2))
+    assert [client.get(link).status_code for link in (older, newer)] == [410, 200]
+    client.post(newer, CHOICE)
+    assert "Changed their password" in owner.get("/audit/?q=changed").text

@@ -1,8 +1,9 @@
 from claudette.accounts.access import path_in
 from claudette.api.models import ApiKey, Batch, Webhook
 from claudette.documents.models import Document
-from tests.api.clients import counts, texts
+from tests.api.clients import TERMS, counts, texts, upload
 from tests.support.factories import run_jobs
+from tests.support.judgements import judge_clause
 
 
 def test_annotators_send_and_cancel_batches_and_viewers_only_look(
@@ -37,3 +38,24 @@ def test_an_owner_adds_and_tests_a_webhook(api, owner, stranger, receiver):
     owner.post(f"/keys/webhooks/{webhook.pk}/")
     run_jobs()
     assert "Delivered" in owner.get("/keys/").text
+
+
+def test_files_of_one_name_are_told_apart_and_a_cancelled_batch_is_not_done(api, annotator):
+    files = [upload(name, TERMS) for name in ("a.txt", "a.txt", "a (2).txt")]
+    page = annotator.post("/batches/", {"files": files}).url
+    assert "0 of 3 done" in annotator.post(f"{page}cancel/", follow=True).text
+    ids = [each["custom_id"] for each in api.results(path_in(None, page).rstrip("/"))]
+    assert ids == ["a.txt", "a (2).txt", "a (2) (2).txt"]
+
+
+def test_the_batch_page_and_the_api_count_what_stands(api, annotator):
+    batch = api.start({"text": "You submit to the exclusive jurisdiction of the courts located in New York."})
+    run_jobs()
+    assert "unfair: " in annotator.get(page := Batch.objects.get().get_absolute_url()).text
+    judge_clause(annotator.user, Document.objects.get().clauses.get())
+    assert "No findings" in annotator.get(page).text
+    (document,) = api.get("/documents").json()["items"]
+    assert (document["tally"], api.get("/documents?level=2").json()["items"]) == ({}, [])
+    assert "jurisdiction" in document["checked"]
+    # These two are documented as the model's own.
+    assert api.get("/findings").json()["items"] and api.results(batch)[0]["clauses"][0]["findings"]

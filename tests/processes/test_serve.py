@@ -1,15 +1,18 @@
 import os
 import signal
 import socket
+from datetime import timedelta
 from pathlib import Path
 
 import httpx
 import pytest
 from django.core.management import CommandError, call_command
+from django.utils import timezone
 
 from claudette.documents.models import Analysis
 from claudette.documents.submitting import Submission, submit
 from claudette.home import home
+from claudette.leases.claims import claim
 from claudette.leases.models import Worker
 from tests.support.live import eventually
 
@@ -20,6 +23,20 @@ def test_healthz_waits_for_a_ready_worker(client, db):
     assert client.get("/healthz").status_code == 503
     Worker.objects.create(name="ready", queue="analysis")
     assert client.get("/healthz").status_code == 200
+
+
+def test_health_checks_fail_while_a_ready_worker_takes_no_job(client, workspace, owner):
+    Worker.objects.create(name=f"{socket.gethostname()}:1", queue="analysis")
+    submit(workspace, [Submission(name, b"We may close your account.") for name in "ab"])
+    assert client.get("/healthz").status_code == 200
+    Analysis.objects.update(due_at=timezone.now() - timedelta(minutes=5))
+    assert client.get("/healthz").json() == {"status": "jobs do not move: analysis"}
+    assert "no worker takes them" in owner.get("/status/").text
+    with pytest.raises(CommandError, match="no worker takes them"):
+        call_command("worker_health")
+    claim(Analysis.due())  # a long queue that moves is healthy
+    assert client.get("/healthz").status_code == 200
+    call_command("worker_health")
 
 
 def test_the_site_is_private_and_the_printed_link_signs_in(server):

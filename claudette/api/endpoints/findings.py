@@ -77,7 +77,7 @@ def list_findings(request: KeyRequest, filters: Query[FindingFilter], paging: Qu
 
 @router.post("/documents/{id}/feedback", auth=WRITE, response={201: StoredFeedback})
 def give_feedback(request: KeyRequest, id: UUID, body: NewFeedback) -> Feedback:
-    """Says that a finding is right, wrong or has a better rationale, that one was missed, or takes that back."""
+    """Says that a finding is right, wrong, missed or has a better rationale, or takes that back."""
     document = analysed_document(request, id)
     return feedback.give_feedback(
         document, body.position, body.kind, body.category, body.rationale or "", by=str(request.auth)

@@ -1,0 +1,33 @@
+"""Invitations and reset links, through a real mail server."""
+
+import re
+
+import pytest
+
+from claudette.accounts.models import Role
+
+INVITATION = {"email": "bo@example.org", "role": Role.VIEWER}
+
+
+def test_an_accepted_invitation_is_sent_and_not_shown(owner, workspace, client, mail_server):
+    workspace.name = "Dział prawny"
+    workspace.save()
+    assert "/join/" not in owner.post("/people/", INVITATION, follow=True).text
+    (mail,) = mail_server.received
+    assert mail["To"] == "bo@example.org" and "Dział prawny" in mail.get_content()
+    assert client.get(re.search(r"http\S+", mail.get_content())[0]).status_code == 200
+
+
+@pytest.mark.parametrize("manner", ["refuses", "hangs"])
+def test_nobody_is_told_that_an_unsent_link_is_on_its_way(owner, viewer, client, mail_server, manner):
+    mail_server.manner = manner
+    page = owner.post("/people/", INVITATION)
+    assert "No e-mail was sent" in page.text and client.get(page.context["link"]).status_code == 200
+    page = client.post("/reset/", {"email": viewer.user.email}, follow=True).text
+    assert "could not be sent" in page and "on its way" not in page
+    assert not mail_server.received
+
+
+def test_a_server_that_is_down_does_not_tell_who_has_an_account(db, client, mail_server):
+    mail_server.manner = "hangs"
+    assert "could not be sent" in client.post("/reset/", {"email": "nobody@example.org"}).text
