@@ -80,7 +80,7 @@ def requires(role: Role) -> Callable[[View], View]:
                 return view(request, *args, **kwargs)
 
             if request.named_workspace is None:
-                return _for_unnamed(request, memberships, answer, names_a_thing=bool(kwargs))
+                return _for_unnamed(request, memberships, answer, names_a_thing=bool(args or kwargs))
             if not request.htmx and request.session.get(LAST_OPENED) != request.named_workspace:
                 request.session[LAST_OPENED] = request.named_workspace
             return answer(memberships[0])
@@ -108,7 +108,7 @@ def scoped(workspace: Workspace, model: type[M], through: str = "workspace") -> 
     return model._default_manager.filter(**{through: workspace})
 
 
-def enter_workspace(request: Any, wanted: int | None = None) -> None:
+def enter_workspace(request: Any) -> None:
     """For a public page: gives a member the workspace's menus."""
     if request.user.is_authenticated and (memberships := _memberships(request)):
         _enter(request, memberships[0])

@@ -41,8 +41,13 @@ def things(workspace, document, viewer):
     issue(Link.Purpose.INVITATION, workspace=workspace, email="al@example.org", role=Role.VIEWER)
 
 
+def route_of(address):
+    return resolve(path_in(None, urlsplit(address).path))
+
+
 def needs_workspace(address):
-    return getattr(resolve(path_in(None, urlsplit(address).path)).func, "required_role", None)
+    route = route_of(address).route
+    return route in ROLES or not route  # the front page lets visitors in too
 
 
 def crawl(client, workspace):
@@ -50,7 +55,7 @@ def crawl(client, workspace):
     ahead, seen = [path_in(workspace.pk, f"/{route}") for route in ROLES if "<" not in route], set()
     while ahead:
         address = ahead.pop()
-        if (route := resolve(path_in(None, urlsplit(address).path)).route) in seen:
+        if (route := route_of(address).route) in seen:
             continue
         seen.add(route)
         response = client.get(address, headers=BROWSER)
@@ -113,7 +118,7 @@ def test_every_form_acts_once_and_on_its_own_workspace(owner, workspace, other, 
             assert owner.post(action, fields).status_code < 500, action
             assert (rows(workspace), rows(other)) == (once, elsewhere), action
             if once != here:
-                acted.add(resolve(path_in(None, urlsplit(action).path)).view_name)
+                acted.add(route_of(action).view_name)
             transaction.set_rollback(True)
     assert acted >= {"accounts:people", "api:batches", "api:keys", "documents:home"} and len(acted) > 10
 

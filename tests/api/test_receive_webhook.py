@@ -1,3 +1,5 @@
+import socket
+
 import pytest
 from django.utils import timezone
 from standardwebhooks import Webhook as Verifier
@@ -57,6 +59,21 @@ def test_failures_are_retried_under_one_id_and_redirects_not_followed(api, recei
         len(receiver.received) == 3 and len({headers["webhook-id"] for headers, _ in receiver.received}) == 1
     )
     assert Delivery.objects.get().state == "done"
+
+
+@pytest.mark.parametrize("manner", ["hangs", "is away"])
+def test_a_server_that_does_not_answer_is_tried_again(api, monkeypatch, manner):
+    monkeypatch.setattr("claudette.api.webhooks.SECONDS", 0.3)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        place = f"127.0.0.1:{silent.getsockname()[1]}"
+        monkeypatch.setenv("CLAUDETTE_FETCH_ALLOWED_HOSTS", place)
+        api.send("/webhooks", {"url": f"http://{place}/"})
+        if manner == "is away":
+            silent.close()
+        api.start({})
+        run_jobs()
+    delivery = Delivery.objects.get()
+    assert delivery.state == "queued" and delivery.error.startswith("It could not be reached")
 
 
 def test_retries_end(api, receiver, webhook):

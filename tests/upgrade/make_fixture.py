@@ -1,5 +1,6 @@
-"""Made first_release.zip, a backup, and first_release.json, what that site showed. The contracts are model-written.
+"""Made first_release.zip, a backup, and first_release.json, what that site showed.
 
+The contracts are model-written.
 Run it in a checkout of commit 02fdb3d, as `PYTHONPATH=. python make_fixture.py FOLDER`. The retrained model's
 weights are set to zero, which keeps the backup small; its settings and its snapshot are whole.
 """
