@@ -1,5 +1,6 @@
 """What base.js gives every page."""
 
+from django.contrib.auth.hashers import make_password
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
@@ -25,7 +26,7 @@ def test_a_double_click_and_a_reload_make_one_key_in_this_tabs_workspace(site, p
 
 
 def test_typing_outlasts_a_click_away_and_a_new_sign_in(site, page):
-    page.user.set_password(PASSWORD)
+    page.user.password = make_password(PASSWORD, hasher="pbkdf2_sha256")  # the site knows no quick hasher
     page.user.save()
     page.goto(issue(Link.Purpose.SIGN_IN, user=page.user))
     page.goto("/people/")
