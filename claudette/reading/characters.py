@@ -23,6 +23,7 @@ _INVISIBLE = re.compile(
     r"\ud800-\udfff\ufeff\ufffe\uffff]|\u200d(?=[\w\s])"
 )
 _SYMBOL_FONT_BULLET = re.compile(r"^[\uf000-\uf0ff]")
+_PASTED_BULLET = re.compile(r"\s{0,40}[o§Øüv](?:\t| {3})(?=\s*[^\d\s])")  # Word's, without their font
 _HEAP_OF_ACCENTS = re.compile(r"[\u0300-\u036f]{100}")
 _COMPATIBILITY_FORMS = re.compile(r"[\ufb00-\ufb06\u2011\uff01-\uff5e]")
 # What the first byte of an accented letter or a quotation mark looks like when UTF-8 is read as a code page.
@@ -51,6 +52,8 @@ def is_garbled(text: str) -> bool:
 
 def clean(text: str) -> str:
     """One line, with single spaces, and no ligatures or invisible characters."""
+    if bullet := _PASTED_BULLET.match(text):
+        text = ("◦ " if "o" in bullet[0] else "▪ ") + text[bullet.end() :]
     text = " ".join(text.split())
     if not text.isprintable():
         text = " ".join(_INVISIBLE.sub("", _SYMBOL_FONT_BULLET.sub("• ", text)).split())

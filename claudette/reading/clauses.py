@@ -8,7 +8,7 @@ from claudette.reading import limits
 from claudette.reading.document import PARAGRAPH_BREAK, Block, LimitError, Paragraph, Segment, Span
 from claudette.reading.identification import Languages, languages_within
 from claudette.reading.lines import ends_sentence
-from claudette.reading.markers import marker_at, style_of
+from claudette.reading.markers import marker_at, style_of, without_markers
 from claudette.reading.sentences import sentence_spans
 from claudette.reading.titles import is_title
 
@@ -27,7 +27,8 @@ class _OpenList:
 def split_clauses(paragraphs: list[Paragraph], languages: Languages) -> tuple[list[Block], list[Segment]]:
     splitter = _Splitter()
     for index, (paragraph, language) in enumerate(zip(paragraphs, languages.of_passages, strict=True)):
-        added = splitter.add(paragraph, language, is_last=index + 1 == len(paragraphs))
+        following = paragraphs[index + 1].text if index + 1 < len(paragraphs) else ""
+        added = splitter.add(paragraph, language, following)
         if index in languages.mixed:
             offset = added[0].start
             sentences = [paragraph.text[s.start - offset : s.end - offset] for s in added]
@@ -47,7 +48,7 @@ class _Splitter:
         self._last_letter = ""
         self._last_text = ""
 
-    def add(self, paragraph: Paragraph, language: str, *, is_last: bool) -> list[Segment]:
+    def add(self, paragraph: Paragraph, language: str, following: str) -> list[Segment]:
         text = paragraph.text
         start = self.blocks[-1].end + len(PARAGRAPH_BREAK) if self.blocks else 0
         block = Block("row" if paragraph.kind == "row" else "paragraph", start, start + len(text))
@@ -56,14 +57,18 @@ class _Splitter:
         in_list = self._join_list(paragraph, marker)
         lead_in = in_list.lead_in if in_list else None
         may_be_title = styled or not (
-            lead_in or is_last or block.kind == "row" or (marker and marker["bullet"])
+            lead_in or not following or block.kind == "row" or (marker and marker["bullet"])
         )
+        styled = styled or (may_be_title and _heads(text, marker, following))
         is_heading = may_be_title and is_title(text, language, styled=styled)
         spans = [(0, len(text))] if is_heading else sentence_spans(text, language)
         has_run_in_title = len(spans) > 1 and is_title(text[: spans[0][1]], language)
 
         if is_heading or (styled and not ends_sentence(text) and not text.endswith(":")):
-            block.kind, block.depth = "heading", paragraph.depth if styled else _rank(marker)
+            block.kind, block.depth = (
+                "heading",
+                paragraph.depth if paragraph.kind == "heading" else _rank(marker),
+            )
             self._section, lead_in = text, None
             self._lists.clear()
         elif in_list:
@@ -137,6 +142,18 @@ class _Splitter:
         if self._last_text.endswith(":") or (unfinished and may_continue):
             return (last.start, last.end)
         return None
+
+
+def _heads(text: str, marker: re.Match[str] | None, following: str) -> bool:
+    """A numbered line without a stop stands over what follows, unless that is its sibling or its own end."""
+    if not marker or len(text) > _LONGEST_HEADING or not text[-1].isalnum() or ". " in text[marker.end() :]:
+        return False
+    if not without_markers(text)[:1].isupper() or "a" in style_of(marker) or following[0].islower():
+        return False
+    after = marker_at(following)
+    if after and not after["bullet"]:
+        return _rank(after) > _rank(marker) or (bool(marker["section"]) and not after["section"])
+    return True
 
 
 def _rank(marker: re.Match[str] | None) -> int:

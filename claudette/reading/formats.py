@@ -5,6 +5,7 @@ import re
 from claudette.reading import limits
 from claudette.reading.characters import decode
 from claudette.reading.document import Extraction, LimitError, ReadError, Source
+from claudette.reading.plain import mended, read_plain
 
 SUFFIXES = frozenset(
     {".txt", ".text", ".md", ".markdown", ".html", ".htm", ".xhtml", ".mhtml", ".mht", ".pdf", ".docx"}
@@ -29,6 +30,7 @@ _HTML_START = re.compile(
 _HTML_DOCUMENT = re.compile(r"<(?:!doctype html|html|body)[\s>]", re.I)
 _HTML_BLOCK_END = re.compile(r"</(?:p|div|li|h\d)>|<br ?/?>", re.I)
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_EMBEDDED_FILE = re.compile(r"data:[\w/+.=;-]{0,80};base64,(?:[A-Za-z0-9+/]{60,76}\n)*[A-Za-z0-9+/=]*")
 _MARKDOWN_MARKS = ("](", "]: http", "**", "__", "\n# ", "\n##", "\n===", "\n---", "|--", "| --", "|:-", "\\.")
 
 
@@ -42,6 +44,7 @@ def extract(source: Source) -> Extraction:
     _check_length(text)
     if not any(map(str.isalpha, text)):
         raise ReadError("empty", "The document is empty: it holds no text. Check that it is the right file.")
+    extraction.paragraphs = mended(extraction.paragraphs)
     return extraction
 
 
@@ -77,13 +80,12 @@ def _read_text(source: Source) -> Extraction:
         from claudette.reading.webpage import read_page
 
         return read_page(text)
+    text = _EMBEDDED_FILE.sub("", text)
     _check_length(text)
     if marks or source.name.lower().endswith((".md", ".markdown")):
         from claudette.reading.markdown import read_markdown
 
         return Extraction(read_markdown(text))
-    from claudette.reading.plain import read_plain
-
     return Extraction(read_plain(text))
 
 

@@ -1,4 +1,4 @@
-"""Tells a hyphen that belongs to a word from one that only breaks it at the end of a line."""
+"""What a document's own spelling tells: which hyphens belong to a word, and whether "o" is one."""
 
 import re
 from functools import cached_property
@@ -35,6 +35,14 @@ class Vocabulary:
             or (len(second) > 3 and {first, second} <= self._words)
         )
         return line if is_compound or self._never_breaks_words else line[:-1]
+
+    def with_bullet(self, line: str) -> str:
+        """Word's second bullet is the letter "o", which in some languages is a word."""
+        return "◦" + line[1:] if line.startswith("o ") and self._has_letter_bullets else line
+
+    @cached_property
+    def _has_letter_bullets(self) -> bool:
+        return len(re.findall(r"^ *o\s", self._text, re.MULTILINE)) > len(re.findall(r"\w o \w", self._text))
 
     @cached_property
     def _words(self) -> set[str]:

@@ -1,7 +1,8 @@
 """Running headers, footers and page numbers."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from itertools import product
 
 from claudette.reading.columns import Piece, rows_of
 from claudette.reading.document import Paragraph
@@ -17,6 +18,13 @@ _PAGE_NUMBER = re.compile(
     re.I,
 )
 _MARGIN_ROWS = 4
+_PAGE_LINE = re.compile(
+    rf"(?P<name>(?:.{{1,60}} [|–—-] )?{ANY.page} ?|.{{1,60}} \| )?"
+    rf"[-–— ]{{0,2}}(?P<number>\d{{1,3}})(?:{_OF})?[-–— ]{{0,2}}",
+    re.I,
+)
+_DIGITS = re.compile(r"\d+")
+_SHORTEST_PAGE = 12  # lines
 
 
 def without_margins(
@@ -34,6 +42,34 @@ def without_margins(
             if is_small_print(text := " ".join(filter(None, map(_words, rows)))):
                 small_print.setdefault(text, Paragraph(text, pages=[(0, number)]))
     return [[p for p in page if id(p) not in dropped] for page in pages], list(small_print.values())
+
+
+def page_turns(lines: list[str]) -> set[int]:
+    """Which lines of text copied from a PDF are its page numbers, and the headers beside them."""
+    runs: dict[str, list[tuple[int, int]]] = defaultdict(list)
+    for index, line in enumerate(lines):
+        if found := _PAGE_LINE.fullmatch(line):
+            run, number = runs[found["name"] or ""], int(found["number"])
+            if not run or (0 < number - run[-1][1] <= 2 and index - run[-1][0] >= _SHORTEST_PAGE):
+                run.append((index, number))
+            elif len(run) == 1 and number <= 2:
+                run[0] = (index, number)
+    places = [index for index, _ in max(runs.values(), key=len, default=[])]
+    if len(places) < 2:
+        return set()
+    near = [range(max(i - _MARGIN_ROWS, 0), min(i + _MARGIN_ROWS, len(lines))) for i in places]
+    seen = Counter(key for rows in near for key in {_DIGITS.sub("", lines[i]) for i in rows})
+    everywhere = Counter(_DIGITS.sub("", line) for line in lines)
+    headers = {key for key, count in seen.items() if count >= max(3, len(places) / 2, everywhere[key] - 1)}
+    turns = set(places)
+    for place, step in product(places, (-1, 1)):
+        for index in range(place + step, min(max(place + step * _MARGIN_ROWS, -1), len(lines)), step):
+            if _DIGITS.sub("", lines[index]) not in headers or is_small_print(lines[index]):
+                break
+            turns.add(index)
+    # Sections may be numbered on lines of their own too, but never within a sentence.
+    interrupts = any(i + 1 not in turns and lines[i + 1][0].islower() for i in turns if i + 1 < len(lines))
+    return turns if interrupts or not lines[places[0]].isdigit() else set()
 
 
 def _margin(edge: list[Row], repeated: set[tuple[str, int]], body_height: float) -> list[Row]:

@@ -2,25 +2,26 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise, starmap
 
 from claudette.reading import limits
 from claudette.reading.characters import clean
 from claudette.reading.document import LimitError, Paragraph
 from claudette.reading.hyphens import Vocabulary
-from claudette.reading.lines import Line, ends_sentence, join_lines
+from claudette.reading.lines import Line, breaks_off, ends_sentence, join_lines
+from claudette.reading.margins import page_turns
+from claudette.reading.markers import marker_at
 
 _RULE = re.compile(r"[-=_*~ ]{3,}")
 _WIDEST_WRAP = 200
+_GONE = "\n"  # which no row can be
 
 
 class PlainText:
     """Learns how a text is wrapped, then reads it whole or a piece at a time."""
 
     def __init__(self, text: str) -> None:
-        rows = text.splitlines()
-        if len(rows) > limits.MAX_LINES:
-            raise LimitError(limits.MAX_LINES, "lines")
+        rows = _rows(text)
         self._width = _wrap_width(rows)
         self._slack = 0.75
         if self._width and (exact := _exact_width(rows)):
@@ -46,12 +47,50 @@ class PlainText:
     def _is_full(self, row: str, following: str) -> bool:
         if not self._width or len(row) > self._width * 1.3:
             return False
-        slack = max(self._slack, 0.97) if ends_sentence(row) else self._slack
+        may_end = ends_sentence(row) or (following[:1].isupper() and (row[-1] == ";" or marker_at(row)))
+        slack = max(self._slack, 0.97) if may_end else self._slack
         return _with_next_word(row, following) > self._width * slack
 
 
 def read_plain(text: str) -> list[Paragraph]:
+    rows = _rows(text)
+    filled = [index for index, row in enumerate(rows) if row.strip()]
+    turns = page_turns([rows[index].strip() for index in filled])
+    for turn in turns:
+        # The blank lines around a page's end do not end a paragraph.
+        start = filled[turn - 1] + 1 if turn else 0
+        end = filled[turn + 1] if turn + 1 < len(filled) else len(rows)
+        rows[start:end] = [_GONE] * (end - start)
+    text = "\n".join(row for row in rows if row != _GONE) if turns else text
     return list(PlainText(text).paragraphs(text))
+
+
+def mended(paragraphs: list[Paragraph]) -> list[Paragraph]:
+    """Undoes what converting a PDF or copying from Word does, whatever format the text came to be in."""
+    texts = [paragraph.text for paragraph in paragraphs]
+    vocabulary = Vocabulary("\n".join(texts))
+    for paragraph in paragraphs:
+        paragraph.text = vocabulary.with_bullet(paragraph.text)
+    if paragraphs[0].pages or sum(starmap(breaks_off, pairwise(texts))) < max(2, len(texts) / 100):
+        return paragraphs
+    # Each line was made a paragraph.
+    turns = page_turns(texts)
+    lines = [paragraph for index, paragraph in enumerate(paragraphs) if index not in turns]
+    plain = PlainText("\n".join(line.text for line in lines))
+    whole: list[Paragraph] = []
+    for kind, group in groupby(lines, key=lambda line: line.kind):
+        run = list(group)
+        whole += (
+            plain.paragraphs("\n".join(" " * p.depth + p.text for p in run)) if kind == "paragraph" else run
+        )
+    return whole
+
+
+def _rows(text: str) -> list[str]:
+    rows = text.splitlines()
+    if len(rows) > limits.MAX_LINES:
+        raise LimitError(limits.MAX_LINES, "lines")
+    return rows
 
 
 def read_lines(text: str) -> list[Paragraph]:

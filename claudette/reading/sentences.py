@@ -11,6 +11,7 @@ from claudette.reading.markers import without_markers
 _STOP = re.compile(r"[.!?](?: »(?= [^a-z]))?[\"'”’“»)\]]{0,4}(?:\[\d{1,4}\])?(?= [^»])")
 _ELIDED = re.compile(r"(?<=[ld])['’]", re.IGNORECASE)
 _INLINE_NUMBER = re.compile(r"[;:] (?:\w+ )?(?:[\d.]+|[a-z]|[ivx]+)\.$")
+_INLINE_NUMERAL = re.compile("[ivx]+")
 _LONGEST_ABBREVIATION = 3
 _CONTEXT = 40  # characters on each side of a stop; a fixed amount keeps an endless line linear
 
@@ -44,6 +45,9 @@ def _is_boundary(before: str, after: str, language: Language) -> bool:
         return following in language.opens_sentence and following[:2].istitle()
     if word.isdigit() and following.rstrip(".;:)") in language.after_ordinal:
         return False
+    is_word = word.isalpha() and (len(word) > 1 or word in language.statement_words)
+    if is_word and following in language.opens_sentence and following[0].isupper():
+        return not _INLINE_NUMERAL.fullmatch(word)
     if len(word) > _LONGEST_ABBREVIATION and (word.isalpha() or word[-1] in ')/”"’'):
         return True
     return any(end - len(before) in (0, 1) for _, end in nupunkt.sent_spans(f"{before} {after}"))

@@ -1,3 +1,4 @@
+import textwrap
 import unicodedata
 
 import pytest
@@ -5,8 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from claudette.reading import ReadError
+from claudette.reading.markers import without_markers
 from claudette.reading.sentences import sentence_spans
-from tests.reading.files import TERMS, as_text, clauses, lines_of, reading_of
+from tests.reading.files import TERMS, as_text, clauses, contract, lines_of, reading_of
 
 
 @pytest.mark.parametrize(
@@ -183,3 +185,81 @@ def test_plain_text_loses_nothing(pieces):
 
 def test_markdown_with_no_break_spaces_and_terminal_colours():
     assert lines_of("##\xa0Fees\n\n-\xa0\x1b[32mPay us.\x1b[0m") == ["Fees", "• Pay us."]
+
+
+@pytest.mark.parametrize(
+    ("title", "marked"),
+    [
+        (
+            "Article 1er : Objet",
+            "Il dit « non. »|Cf. M. Dupont, art. L. 221-18, pour tout vol.|Nous pouvons résilier.",
+        ),
+        (
+            "PRIMERA.- Objeto del contrato",
+            "El Sr. Pérez vive en la Avda. Real.|¿Puede usted irse?|No puede hacerlo.",
+        ),
+        (
+            "Artikel 5: Einde",
+            "Dit geldt o.a. Acme B.V. en is niet voor u.|Wij kunnen het contract altijd opzeggen.",
+        ),
+        (
+            "Cláusula 3.ª Preço",
+            "A Acme, Lda. fica na Av. Brasil, em Lisboa.|Não somos responsáveis por danos.",
+        ),
+        (
+            "I.7 Changes to the contract, terms of contract and service features",
+            "We may change the app.|You agree.",
+        ),
+    ],
+)
+def test_titles_and_sentences_in_each_countrys_manner(title, marked):
+    reading = reading_of(f"{title}\n\n{marked.replace('|', ' ')}")
+
+    assert clauses(reading) == marked.split("|")
+    assert reading.segments[-1].section == title
+
+
+def test_a_numbered_statement_without_a_stop_is_still_judged():
+    lines = ["5.1 Acme charges a late fee for each day after the due date", "5.2 You pay by card."]
+
+    assert clauses(reading_of("\n\n".join(lines))) == lines
+
+
+LONG = [
+    paragraph
+    for number in range(1, 10)
+    for paragraph in contract(f"""
+        # {number}. Suspension or deletion of the Account after a breach of terms
+        In case of a breach of rule {number} we may close the account of any user at any time and for any \
+        reason at all, without telling the user of it, and we are not liable for the loss of any of the \
+        data that the user has stored with us in the time before or after the closing of the account.
+    """)
+]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\n\n", "</p><p>"])
+@pytest.mark.parametrize("footer", [["{}"], ["Acme Terms", "Page {} of 3"]])
+def test_text_copied_from_a_pdf_gives_the_same_clauses(line_end, footer):
+    lines = [line for p in LONG for line in textwrap.wrap(" ".join(p.text.split()), 66)]
+    for page in (3, 2, 1):
+        lines[page * 14 : page * 14] = [line.format(page) for line in footer]
+
+    assert clauses(reading_of(line_end.join(lines))) == clauses(reading_of(as_text(LONG)))
+
+
+@pytest.mark.parametrize("bullet", ["o\t", "o ", "§\t"])
+def test_words_lettered_bullets_are_bullets(bullet):
+    found = lead_ins(f"You must not:\n{bullet}Share your password\n{bullet}Resell the service\nWe may check.")
+
+    assert [without_markers(item) for item in found if found[item]] == [
+        "Share your password",
+        "Resell the service",
+    ]
+
+
+def test_o_stays_a_word_where_it_is_one():
+    text = (
+        "Não responde o Vendedor se:\no Cliente perder o código;\no Produto não for usado como o manual diz."
+    )
+
+    assert lines_of(text) == text.splitlines()
