@@ -39,7 +39,8 @@ def test_serve_without_a_network_tries_nothing_and_queues_nothing(tmp_path, monk
     environment |= {"HF_HOME": HF_HOME, "TRIED": str(tmp_path / "tried")}
     environment["PYTHONPATH"] = os.pathsep.join(filter(None, [str(tmp_path), os.environ.get("PYTHONPATH")]))
     with Single(**environment) as site:
-        assert site.api.post("/analyze", json={"text": TERMS}).json()["status"] == "analyzed"
+        report = site.api.post("/analyze", json={"text": TERMS}).json()
+        assert report["status"] == "analyzed", report["error"]
         assert "//" not in site.api.get("/docs").text.replace("://127.0.0.1", "")  # no script from elsewhere
         sockets = [each for child in site.web.process.children(True) for each in child.net_connections()]
     assert (tmp_path / "tried").read_text() == ""

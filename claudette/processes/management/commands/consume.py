@@ -1,3 +1,4 @@
+import logging
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
@@ -16,4 +17,9 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, queue: str, **options: Any) -> None:
         when_supervisor_lets_go(stop)
-        Consumer(queue).run()
+        try:
+            Consumer(queue).run()
+        except Exception:
+            logging.getLogger(__name__).exception("worker failed")
+        finally:
+            stop()  # or its threads would go on taking jobs that a dying process can only fail
