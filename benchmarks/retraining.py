@@ -35,8 +35,8 @@ from claudette.learning.snapshots import start_run  # noqa: E402
 from claudette.learning.versions import promote  # noqa: E402
 from claudette.leases.running import run_due_jobs  # noqa: E402
 from claudette.review.answers import Answer, Label  # noqa: E402
-from claudette.review.items import new_item, stored  # noqa: E402
 from claudette.review.judging import judge  # noqa: E402
+from claudette.review.models import Item  # noqa: E402
 from memnet.corpora import BY_CODE, Example, in_split, load_tos100  # noqa: E402
 from memnet.model_file import ModelFile  # noqa: E402
 from memnet.training.dataset import masked  # noqa: E402
@@ -111,7 +111,7 @@ class Trial:
                 )
                 for category in example.labels
             }
-            item = stored(new_item(example.text, workspace=self.workspace, language="en"))
+            item = Item.new(example.text, workspace=self.workspace, language="en").stored()
             judge(item, self.user, Answer.complete(unfair, CATEGORIES))
         run = start_run(self.workspace, ENGLISH, "benchmark")
         started, cpu = time.perf_counter(), sum(os.times()[:4])

@@ -13,7 +13,6 @@ from claudette.documents.cache import ClauseCache
 from claudette.documents.configuration import current_draft
 from claudette.knowledge.models import Grouping
 from claudette.leases.models import JobFailedError, State
-from claudette.reading.markers import without_markers
 from claudette.review.models import Item
 from claudette.review.settled import settled_judgements
 from memnet.encoders import ModelError
@@ -24,14 +23,10 @@ MAX_CLAUSES = 500  # the newest
 MAX_DISTANCE = 0.45  # the mean cosine distance between two groups that are joined
 
 
-def as_example(lead_in: str, text: str) -> str:
-    return " ".join(f"{without_markers(lead_in)} {without_markers(text) or text}".split())
-
-
 def current_grouping(workspace: Workspace) -> Grouping | None:
     """Queues one if the clauses or the rationales have changed since the last."""
-    settled = [each for each in settled_judgements(workspace) if each.language in SHIPPED]
-    clauses = [(each.item_id, category) for each in settled for category in each.unexplained][-MAX_CLAUSES:]
+    settled = [each for each in settled_judgements(workspace) if each.item.language in SHIPPED]
+    clauses = [(each.item.pk, category) for each in settled for category in each.unexplained][-MAX_CLAUSES:]
     if not clauses:
         return None
     digest = hashlib.sha256(ascii((clauses, current_draft(workspace).rationales)).encode()).hexdigest()
@@ -52,7 +47,7 @@ def group_clauses(job: Grouping) -> None:
             kinds[category, SHIPPED[items[pk].language]].append(items[pk])
     groups = []
     for (category, _), members in kinds.items():
-        texts, language = [as_example(item.lead_in, item.text) for item in members], members[0].language
+        texts, language = [item.passage().whole for item in members], members[0].language
         try:
             vectors, judged = analyzer.embed(texts, language), analyzer.judge(texts, language)
         except ModelError as error:

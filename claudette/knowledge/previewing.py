@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import Any
 
 import msgspec
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from claudette.accounts.access import scoped
@@ -15,7 +14,8 @@ from claudette.analysis.report import Report
 from claudette.documents.analyzers import analyzer_for
 from claudette.documents.cache import ClauseCache
 from claudette.documents.configuration import Draft, current_draft
-from claudette.documents.models import Clause, Document, StoredReport
+from claudette.documents.models import Clause, StoredReport
+from claudette.documents.reports import readable
 from claudette.knowledge.changes import Change
 from claudette.knowledge.editing import draft_after
 from claudette.knowledge.models import Trial
@@ -32,11 +32,6 @@ KINDS = {
     "level": "Would change level",
     "reason": "Would lead with another rationale",
 }
-
-
-def readable(workspace: Workspace) -> QuerySet[Document]:
-    read = [Document.Status.ANALYZED, Document.Status.PARTIAL]
-    return scoped(workspace, Document).filter(status__in=read)
 
 
 def start_trial(workspace: Workspace, change: Change, by: str) -> Trial:

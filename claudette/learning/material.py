@@ -9,16 +9,15 @@ import msgspec
 from django.db.models import Q, QuerySet
 
 from claudette.accounts.access import scoped
+from claudette.analysis.passages import passage_of
 from claudette.documents.models import Clause, Document, StoredReport
-from claudette.knowledge.previewing import readable
+from claudette.documents.reports import readable
 from claudette.learning.families import FAMILIES
 from claudette.learning.models import TrainingRun
 from claudette.learning.snapshots import Lesson
-from claudette.reading.markers import without_markers
 from claudette.review.models import Item
 from memnet.corpora import Example
 from memnet.masking import provider_name
-from memnet.passage import Passage
 from rationales import CATEGORIES
 
 DOCUMENTS = 100  # the newest, which unjudged clauses are drawn from
@@ -46,8 +45,10 @@ def gather(run: TrainingRun, ordinary_words: frozenset[str]) -> Material:
         return provider_name(stored.report().text, ordinary_words) if stored else None
 
     def as_read(row: Item | Clause) -> str:
-        text, lead_in = without_markers(row.text) or row.text, without_markers(row.lead_in)
-        return Passage(text, lead_in, provider(row.document_id)).masked
+        named = provider(row.document_id)
+        if isinstance(row, Item):
+            return row.passage(named).masked
+        return passage_of(row.text, row.lead_in, named, row.section, row.items).masked
 
     # Contracts copy each other. A text serves once, so that nothing is tested on a twin of what was learnt.
     seen: set[str] = set()

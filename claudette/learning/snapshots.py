@@ -42,14 +42,14 @@ def lesson_of(settled: Settled, trained: dict[str, str]) -> Lesson:
     rationales = [key for key in settled.rationale_ids if key in trained]
     learnable = {*settled.unexplained, *(trained[key] for key in rationales)}
     labels = {
-        category: settled.labels[category]
-        for category in CATEGORIES
-        if category in settled.labels and (category in learnable or not settled.labels[category])
+        category: truth
+        for category, truth in settled.labels.items()
+        if category in CATEGORIES and (category in learnable or not truth)
     }
     levels = {category: level for category, level in settled.levels.items() if category in labels}
     # By its words, so that no clause is trained on in one run and held out in the next.
-    held_out = settled.audit or int(settled.key, 16) % HELD_OUT_ONE_IN == 0
-    return Lesson(settled.item_id, labels, levels, rationales, held_out)
+    held_out = settled.audit or int(settled.item.key, 16) % HELD_OUT_ONE_IN == 0
+    return Lesson(settled.item.pk, labels, levels, rationales, held_out)
 
 
 def count_judged(workspace: Workspace, family: Family, since: TrainingRun | None = None) -> int:
@@ -87,7 +87,7 @@ def cancel_run(run: TrainingRun, by: str) -> None:
 
 def _lessons(workspace: Workspace, family: Family) -> list[Lesson]:
     trained = {rationale.id: rationale.category for rationale in builtin_rationales()}
-    settled = (each for each in settled_judgements(workspace) if each.language in family.languages)
+    settled = (each for each in settled_judgements(workspace) if each.item.language in family.languages)
     lessons = [lesson for each in settled if (lesson := lesson_of(each, trained)).labels][-MAX_JUDGEMENTS:]
     if len(lessons) < MIN_JUDGEMENTS:
         raise ValidationError(

@@ -1,7 +1,6 @@
 """Saving a workspace's rules, and which of them are in force."""
 
 from difflib import unified_diff
-from functools import lru_cache
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
@@ -9,10 +8,7 @@ from django.db import IntegrityError, transaction
 from claudette.accounts import audit
 from claudette.accounts.access import scoped
 from claudette.accounts.models import Workspace
-from claudette.documents.configuration import Draft
 from claudette.policy.models import RulesVersion
-from rationales import Rationale, builtin_rationales
-from rationales.rules import Checked, check
 
 
 class StaleEditError(Exception):
@@ -22,23 +18,6 @@ class StaleEditError(Exception):
 def latest_version(workspace: Workspace) -> RulesVersion:
     """The version in force, or an empty version 0."""
     return scoped(workspace, RulesVersion).first() or RulesVersion(workspace=workspace, number=0)
-
-
-def nameable(draft: Draft) -> tuple[Rationale, ...]:
-    """The rationales that rules may name. A switched-off built-in is one, and simply never matches."""
-    return (*builtin_rationales(), *draft.rationales)
-
-
-@lru_cache(maxsize=64)
-def checked(text: str, rationales: tuple[Rationale, ...]) -> Checked:
-    return check(text, rationales)
-
-
-def usable_rules(text: str, draft: Draft) -> str:
-    """Leaves out the rules whose rationale or category has since been retired, so that analyses go on."""
-    result = checked(text, nameable(draft))
-    faulty = {error.line for error in result.errors}
-    return "\n".join(rule.text for rule in result.rules if rule.line not in faulty)
 
 
 def save_version(workspace: Workspace, text: str, based_on: int, note: str, user: User) -> RulesVersion:

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 from claudette.accounts import throttle
 from claudette.accounts.access import MemberRequest, requires, scoped
 from claudette.accounts.models import Role
+from claudette.documents import configuration
 from claudette.documents.configuration import current_draft
 from claudette.documents.models import Document
 from claudette.documents.progress import worker_problem
@@ -110,7 +111,7 @@ def _editor_page(
 
 
 def _check(request: MemberRequest, text: str) -> Checked:
-    return versions.checked(text, versions.nameable(current_draft(request.workspace)))
+    return configuration.checked(text, current_draft(request.workspace).nameable())
 
 
 def _reading(request: MemberRequest, entered: dict[str, Any]) -> dict[str, Any]:

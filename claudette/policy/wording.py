@@ -3,7 +3,6 @@
 from claudette.documents.configuration import current_draft
 from claudette.leases.models import JobFailedError
 from claudette.policy.models import Drafting
-from claudette.policy.versions import nameable
 from rationales.rules.drafting import draft_rules
 from rationales.rules.endpoint import Endpoint, EndpointError
 from rationales.rules.notation import formula_of
@@ -13,7 +12,7 @@ def draft(job: Drafting) -> None:
     if not (endpoint := Endpoint.from_environment()):
         raise JobFailedError("CLAUDETTE_RULES_ENDPOINT is set for the site, but not for the worker.")
     try:
-        rules = draft_rules(job.wording, nameable(current_draft(job.workspace)), endpoint.complete)
+        rules = draft_rules(job.wording, current_draft(job.workspace).nameable(), endpoint.complete)
     except EndpointError as error:
         raise JobFailedError(str(error)) from None
     with job.finishing(candidates=[{"rule": rule.text, "formula": formula_of(rule)} for rule in rules]):

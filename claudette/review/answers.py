@@ -1,12 +1,19 @@
-"""What a person says of a clause, and what several people's words come to."""
+"""What a person says of a clause, what they may say, and what several people's words come to."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
+from django.utils.translation import gettext as _
 
-from rationales import Rationale
+from claudette.accounts.models import Workspace
+from claudette.documents.configuration import current_draft, draft_of
+from claudette.documents.models import Document
+from rationales import Category, Rationale
+
+FAIR = "fair"
+RationaleIds = tuple[Annotated[str, msgspec.Meta(pattern=r"^[\w.-]{1,80}$")], ...]
 
 
 class AnswerError(ValueError):
@@ -14,22 +21,49 @@ class AnswerError(ValueError):
 
 
 class Label(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    level: int
-    rationales: tuple[
-        Annotated[str, msgspec.Meta(pattern=r"^[\w.-]{1,80}$")], ...
-    ] = ()  # none: no rationale fits
+    level: Literal[2, 3]
+    rationales: RationaleIds = ()  # none: no rationale fits
+
+    @property
+    def decision(self) -> str:
+        return str(self.level)
+
+
+class Aside(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """It is a term of this kind, but it does not count."""
+
+    reason: Literal["safeguarded", "out_of_scope"]
+    rationales: RationaleIds = ()
+
+    @property
+    def decision(self) -> str:
+        return self.reason
+
+
+Mark = Label | Aside
+# What each decision on a form or in a spreadsheet makes, before it is given its rationales.
+MARKS = {each.decision: each for each in (Label(2), Label(3), Aside("safeguarded"), Aside("out_of_scope"))}
+
+
+def mark(decision: str, rationales: Sequence[str]) -> Mark:
+    return msgspec.structs.replace(MARKS[decision], rationales=tuple(dict.fromkeys(rationales)))
 
 
 @dataclass(frozen=True)
 class Answer:
-    """A category in neither field was not asked about, perhaps because it did not exist yet."""
+    """A category in none of the fields was not asked about, perhaps because it did not exist yet."""
 
     unfair: dict[str, Label] = field(default_factory=dict)
     fair: tuple[str, ...] = ()
+    set_aside: dict[str, Aside] = field(default_factory=dict)
 
     @classmethod
-    def complete(cls, unfair: dict[str, Label], categories: Collection[str]) -> "Answer":
-        return cls(unfair, tuple(sorted(category for category in categories if category not in unfair)))
+    def complete(cls, marks: Mapping[str, Mark], covered: Collection[str] = ()) -> "Answer":
+        return cls(
+            {category: each for category, each in marks.items() if isinstance(each, Label)},
+            tuple(sorted(set(covered) - marks.keys())),
+            {category: each for category, each in marks.items() if isinstance(each, Aside)},
+        )
 
     @classmethod
     def load(cls, stored: Any) -> "Answer":
@@ -39,33 +73,56 @@ class Answer:
         return msgspec.to_builtins(self)
 
     @property
-    def levels(self) -> dict[str, int]:
-        """Of every category that was asked about; 1 is fair."""
-        return dict.fromkeys(self.fair, 1) | {name: label.level for name, label in self.unfair.items()}
+    def marks(self) -> dict[str, Mark]:
+        """Sorted, since PostgreSQL keeps JSON keys in an order of its own."""
+        return dict(sorted((self.unfair | self.set_aside).items()))
 
-    def agrees_with(self, other: "Answer") -> bool:
-        """People may give different reasons for the same decision."""
-        theirs = other.levels
-        return all(theirs.get(category, level) == level for category, level in self.levels.items())
+    @property
+    def decisions(self) -> dict[str, str]:
+        """Of every category that it covers."""
+        return dict.fromkeys(self.fair, FAIR) | {name: each.decision for name, each in self.marks.items()}
 
-    def check(
-        self, categories: Collection[str], memory: Mapping[str, Rationale], retired_too: bool = False
-    ) -> None:
-        for category, label in self.unfair.items():
-            if category not in categories:
-                raise AnswerError(f"There is no category “{category[:60]}”.")
-            if label.level not in (2, 3):
-                raise AnswerError("The level must be 2 (potentially unfair) or 3 (clearly unfair).")
-            for key in label.rationales:
-                if not (memory[key].category == category if key in memory else retired_too):
-                    raise AnswerError(f"The category {category} has no rationale “{key[:80]}”.")
+
+def agree(answers: Sequence[Answer]) -> bool:
+    """People may give different reasons for the same decision."""
+    decisions = {pair for answer in answers for pair in answer.decisions.items()}
+    return len(decisions) == len(dict(decisions))
 
 
 def merge(answers: Sequence[Answer]) -> Answer:
     """Answers that agree, as one with all their reasons."""
-    unfair: dict[str, Label] = {}
+    marks: dict[str, Mark] = {}
     for answer in answers:
-        for category, label in answer.unfair.items():
-            earlier = unfair.get(category, label).rationales
-            unfair[category] = Label(label.level, tuple(dict.fromkeys((*earlier, *label.rationales))))
-    return Answer.complete(unfair, {category for answer in answers for category in answer.fair})
+        for category, each in answer.marks.items():
+            marks[category] = mark(each.decision, marks.get(category, each).rationales + each.rationales)
+    return Answer.complete(marks, {category for answer in answers for category in answer.fair})
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The categories and rationales that an answer may name."""
+
+    categories: dict[str, Category]
+    memory: dict[str, Rationale]
+
+    @classmethod
+    def today(cls, workspace: Workspace) -> "Vocabulary":
+        draft = current_draft(workspace)
+        return cls(draft.categories(), draft.memory())
+
+    def about(self, document: Document | None) -> "Vocabulary":
+        """With those that the document's report was made with, in the wording that they had."""
+        if document is None or document.current is None:
+            return self
+        then = draft_of(document.current.configuration)
+        return Vocabulary(self.categories | then.categories(), self.memory | then.memory())
+
+    def check(self, answer: Answer, retired_too: bool = False) -> None:
+        for category, each in answer.marks.items():
+            if category not in self.categories:
+                raise AnswerError(_("There is no category “%(category)s”.") % {"category": category[:60]})
+            for key in each.rationales:
+                known = self.memory.get(key)
+                if not (known.category == category if known else retired_too and key not in self.categories):
+                    message = _("The category %(category)s has no rationale “%(rationale)s”.")
+                    raise AnswerError(message % {"category": category, "rationale": key[:80]})

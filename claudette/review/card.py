@@ -1,28 +1,26 @@
-"""What the console shows of one clause: its context, the model's proposal and an answer to start from."""
+"""What the console shows of one clause: its context, the model's proposal, and clauses like it."""
 
 from dataclasses import dataclass
 from uuid import uuid4
 
+from claudette.accounts.models import Workspace
 from claudette.analysis.exports.characters import pieces
-from claudette.analysis.report import Clause, Finding
-from claudette.documents.models import StoredReport, text_hash
-from claudette.review.answers import Answer, Label
+from claudette.analysis.passages import bare, keys_of
+from claudette.analysis.report import Clause, Finding, GivenSafeguard, Report
+from claudette.documents.models import StoredReport
+from claudette.reading.document import Span
+from claudette.review.answers import Answer, Mark, Vocabulary, mark
+from claudette.review.likeness import cosine, features, similarities, stack
 from claudette.review.models import Item
-from claudette.review.vocabulary import Vocabulary
-from rationales import Category, category_named
+from claudette.review.refilling import REMEMBERED
+from claudette.review.settled import settled_items
+from rationales import Category, Rationale, category_named
 
 NEIGHBOURS = 3
 RANKED = 4  # rationales listed for a category; search finds the others
 ALSO_TICKED = 0.5  # beside the best one, those that score this much
-
-
-@dataclass(frozen=True)
-class Option:
-    id: str
-    text: str
-    level: int
-    percent: int | None
-    ticked: bool
+NEAR_MISSES = 2
+PRECEDENTS, COMPARED, ALIKE = 3, 40, 0.25
 
 
 @dataclass(frozen=True)
@@ -30,75 +28,96 @@ class Choice:
     """One category on the form."""
 
     category: Category
-    ticked: bool
-    level: int
+    ticked: Mark | None
+    decision: str
+    finding: Finding | None
     flagged: bool
-    percent: int | None
-    options: list[Option]
+    options: list[tuple[Rationale, float | None]]  # with their scores
+    quotes: list[
+        tuple[GivenSafeguard | None, str]
+    ]  # the contract's words that give a safeguard or set it aside
 
 
 class Card:
     def __init__(self, item: Item, vocabulary: Vocabulary, answer: Answer | None = None) -> None:
-        self.item, self.token, self._vocabulary = item, uuid4(), vocabulary
-        self.clause = Clause(0, len(item.text), item.text)
-        self.before: list[Clause] = []
-        self.after: list[Clause] = []
-        clauses = _clauses_around(item)
-        self.position = position = _position(item, clauses)
-        if position is not None:
-            self.clause = clauses[position]
-            before = clauses[max(0, position - NEIGHBOURS) : position]
-            self.before = before[:-1] if before and before[-1].text == item.lead_in else before
-            self.after = clauses[position + 1 : position + 1 + NEIGHBOURS]
-        self.is_proposal = answer is None
-        self.answer = answer or Answer({each.category: _proposed(each) for each in self.clause.findings})
+        self.item, self.token, self._memory = item, uuid4(), vocabulary.memory
+        stored = item.document and StoredReport.objects.filter(pk=item.document.current_id).first()
+        self._report = stored.report() if stored else Report("", "analyzed")  # the model's own: no verdicts
+        clauses = self._report.clauses
+        places = [place for place, key in enumerate(keys_of(self._report)) if key == item.key]
+        self.position = at = item.position if item.position in places else next(iter(places), None)
+        self.clause = clause = Clause(0, len(item.text), item.text) if at is None else clauses[at]
+        self._found = [*clause.findings, *clause.set_aside]
+        listed = {span for each in self._found for span in each.covers}
+        self.listed = [
+            self._words(each) for each in clauses if (each.start, each.end) in listed - {self._span}
+        ]
+        around = [] if at is None else clauses
+        others = [each for each in around if (each.start, each.end) not in {*listed, clause.lead_in}]
+        self.before = [each for each in others if each.start < clause.start][-NEIGHBOURS:]
+        self.after = [each for each in others if each.start > clause.start][:NEIGHBOURS]
+
+        # An earlier answer may know fewer categories than the model does now.
+        self.is_proposal, earlier = answer is None, answer or Answer()
+        new = [each for each in self._found if each.category not in earlier.decisions]
+        self._marks = {each.category: _proposed(each) for each in new} | earlier.marks
+        # A finding that stands for this clause's whole list is judged once, and not again here.
+        whole_lists = (each for other in around for each in (*other.findings, *other.set_aside))
+        elsewhere = {each.category for each in whole_lists if self._span in each.covers}
+        self.with_its_list = sorted(elsewhere - {each.category for each in self._found})
+        self.covered = sorted({*self._report.checked, *earlier.decisions} - {*self.with_its_list})
+        self.unchecked = len(vocabulary.categories.keys() - {*self.covered, *elsewhere, *self._marks})
 
     @property
     def words(self) -> list[tuple[str, bool]]:
-        """The clause in runs, each either the evidence for a best rationale or not."""
-        found = self.clause.findings or self.clause.near_misses
-        evidence = [span for finding in found for span in finding.rationales[0].evidence]
-        return list(pieces(self.clause.text, self.clause.start, evidence))
+        return self._words(self.clause)
 
     @property
     def choices(self) -> list[Choice]:
-        weaker = [*self.clause.removed, *self.clause.near_misses]
-        found = {
-            each.category: each for each in sorted([*weaker, *self.clause.findings], key=lambda f: -f.score)
-        }
-        return [self._choice(key, found.get(key)) for key in dict.fromkeys([*self.answer.unfair, *found])]
+        near = sorted(self.clause.near_misses, key=lambda each: -each.score)[:NEAR_MISSES]
+        offered = [each for each in (*self.clause.removed, *near) if each.category not in self.with_its_list]
+        found = {each.category: each for each in (*offered, *self._found)}
+        return [self._choice(key, found.get(key)) for key in self._marks | found]
+
+    @property
+    def _span(self) -> Span:
+        return self.clause.start, self.clause.end
+
+    def _words(self, clause: Clause) -> list[tuple[str, bool]]:
+        """In runs, each either the evidence for a best rationale or not."""
+        found = self._found or self.clause.near_misses[:1]
+        return list(pieces(clause.text, clause.start, [s for f in found for s in f.rationales[0].evidence]))
 
     def _choice(self, key: str, finding: Finding | None) -> Choice:
-        label, memory = self.answer.unfair.get(key), self._vocabulary.memory
-        ticked = label.rationales if label else ()
-        scores = {match.id: round(100 * match.score) for match in finding.rationales} if finding else {}
-        options = [
-            Option(name, memory[name].text, memory[name].level, scores.get(name), name in ticked)
-            for name in dict.fromkeys([*list(scores)[:RANKED], *ticked])
-            if name in memory and memory[name].category == key
+        ticked = self._marks.get(key)
+        scores = {match.id: match.score for match in finding.rationales} if finding else {}
+        names = dict.fromkeys([*list(scores)[:RANKED], *(ticked.rationales if ticked else ())])
+        known = [self._memory[name] for name in names if name in self._memory]
+        options = [(each, scores.get(each.id)) for each in known if each.category == key]
+        given = finding.safeguards if finding else []
+        spans = finding.set_aside_because.spans if finding and finding.set_aside_because else []
+        cited = [(None, span) for span in spans if all(span != each.span for each in given)]
+        quotes = [
+            (each, self._report.text[slice(*span)]) for each, span in (*cited, *((g, g.span) for g in given))
         ]
-        return Choice(
-            category_named(key),
-            ticked=label is not None,
-            level=label.level if label else finding.level if finding else 2,
-            flagged=finding in self.clause.findings,
-            percent=round(100 * finding.score) if finding else None,
-            options=options,
-        )
+        decision = ticked.decision if ticked else _proposed(finding).decision if finding else "2"
+        flagged = finding in self.clause.findings
+        return Choice(category_named(key), ticked, decision, finding, flagged, options, quotes)
 
 
-def _proposed(finding: Finding) -> Label:
+def _proposed(finding: Finding) -> Mark:
     best, *others = finding.rationales[:RANKED]
-    return Label(finding.level, (best.id, *(match.id for match in others if match.score >= ALSO_TICKED)))
+    decision = finding.set_aside_because.reason if finding.set_aside_because else str(finding.level)
+    return mark(decision, [best.id, *(match.id for match in others if match.score >= ALSO_TICKED)])
 
 
-def _clauses_around(item: Item) -> list[Clause]:
-    """From the model's own report, which has no verdicts."""
-    stored = item.document and StoredReport.objects.filter(pk=item.document.current_id).first()
-    return stored.report().clauses if stored else []
-
-
-def _position(item: Item, clauses: list[Clause]) -> int | None:
-    """Where the item's words are now. An imported item was never told."""
-    places = sorted(range(len(clauses)), key=lambda position: position != item.position)
-    return next((place for place in places if text_hash(clauses[place].text) == item.text_hash), None)
+def precedents(workspace: Workspace, item: Item) -> list[tuple[float, Item]]:
+    """Judged clauses that read like it. Never the same words: that would give away a first opinion."""
+    judged = settled_items(workspace).exclude(key=item.key)
+    latest = list(judged.order_by("-decided_at").values_list("pk", "sketch")[:REMEMBERED])
+    estimates = similarities(stack([item.sketch])[0], stack([sketch for _, sketch in latest]))
+    closest = judged.filter(pk__in=[latest[row][0] for row in estimates.argsort()[-COMPARED:]])
+    distinct = {other.key: other for other in closest.select_related("document").order_by("decided_at")}
+    wanted = features(bare(item.text))
+    found = [(cosine(wanted, features(bare(other.text))), other) for other in distinct.values()]
+    return sorted((each for each in found if each[0] >= ALIKE), key=lambda each: -each[0])[:PRECEDENTS]

@@ -1,39 +1,47 @@
-"""Judgements out of a workspace as records, and records in."""
+"""Judgements out of a workspace as records, records in, and on to the documents that they are about."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from uuid import UUID, uuid5
 
 import msgspec
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Min, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from claudette.accounts.access import scoped
 from claudette.accounts.audit import record as record_event
 from claudette.accounts.models import Workspace
-from claudette.documents.models import Clause, Document, text_hash
-from claudette.review.answers import Answer, AnswerError
-from claudette.review.items import clause_key, new_item
-from claudette.review.judging import OUTCOME, log_of, settle
-from claudette.review.models import Item, Judgement, Plan
-from claudette.review.records import Record, RecordError
-from claudette.review.vocabulary import Vocabulary
+from claudette.analysis.passages import bare
+from claudette.documents.models import Clause, Document, StoredReport, text_hash
+from claudette.documents.reports import lock_verdicts, readable
+from claudette.review.answers import Answer, AnswerError, Vocabulary
+from claudette.review.judging import CHUNK, settle_keys
+from claudette.review.models import Item, Judgement
+from claudette.review.records import ALL, Record, at_line
+from rationales import CATEGORIES, FIRST_RELEASE_CATEGORIES
 
-CHUNK = 500
 _NAMESPACE = UUID("5f0c1d0e-6d1b-4a57-9b1e-3c2a8f7d4e60")
+_LATER_FIELDS = ("set_aside", "list_items", "heading", "document_digest")  # when empty, no part of an id
+_PLACE = ["document", "position", "language", "lead_in", "list_items", "heading", "key"]
+_SOURCE = ["document_name", "origin", "document_digest"]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Imported:
-    added: int
-    known: int
-    unknown_rationales: list[str]  # kept, since they may be retired ones
+    added: int = 0
+    edited: int = 0
+    known: int = 0
+    unasked: bool = False  # whether rows with no `fair` leave categories uncovered
+    unknown_rationales: Sequence[str] = ()  # kept, since they may be retired ones
 
 
 def export_records(judgements: QuerySet[Judgement]) -> Iterator[Record]:
+    digest_of = cache(_digest_of)
     for each in judgements.select_related("item__document").order_by("created_at", "pk").iterator(CHUNK):
         item, answer = each.item, Answer.load(each.answer)
         yield Record(
@@ -43,98 +51,204 @@ def export_records(judgements: QuerySet[Judgement]) -> Iterator[Record]:
             lead_in=item.lead_in,
             language=item.language,
             document=item.document.name if item.document else item.document_name,
-            document_id=item.document_id,
+            document_id=item.document_id or (UUID(item.origin) if item.origin else None),
             audit=item.audit,
             kind=each.kind,  # type: ignore[arg-type]
             author=each.author,
             created_at=each.created_at,
             id=each.token,
+            set_aside=dict(sorted(answer.set_aside.items())),
+            list_items=item.list_items,
+            heading=item.heading,
+            document_digest=digest_of(item.document) if item.document else item.document_digest,
         )
 
 
+@transaction.atomic
 def import_records(workspace: Workspace, records: dict[int, Record], user: User) -> Imported:
     """All or nothing. What the workspace has already is left alone, so a file can be imported twice."""
-    vocabulary = Vocabulary.today(workspace)
-    steps: dict[UUID, tuple[Record, Judgement]] = {}
-    for line, record in records.items():
-        try:
-            step = _judgement(workspace, record, vocabulary, user)
-        except AnswerError as error:
-            raise RecordError(f"Line {line}: {error}") from None
-        if steps.setdefault(step.token, (record, step))[0] != record:
-            raise RecordError(
-                f"Line {line}: an earlier line has the same id. Leave the id empty in new lines."
-            )
-    fresh, added = list(steps.values()), 0
-    with transaction.atomic():
-        Plan.objects.update_or_create(workspace=workspace)  # imports and refills take turns on its row
-        for first in range(0, len(fresh), CHUNK):
-            added += _store(workspace, fresh[first : first + CHUNK])
-        record_event(workspace, user, "judgements.imported", added=added)
-    named = {key for record, _ in fresh for label in record.unfair.values() for key in label.rationales}
-    return Imported(added, len(records) - added, sorted(named - vocabulary.memory.keys()))
+    lock_verdicts(workspace.pk)
+    importer = _Importer(workspace, records, user)
+    lines = list(records)
+    for first in range(0, len(lines), CHUNK):
+        importer.store(lines[first : first + CHUNK])
+    homeless = scoped(workspace, Item).filter(document=None)
+    names = homeless.values("document_name")
+    nameless = scoped(workspace, Clause).filter(
+        text_hash__in=homeless.filter(document_name="").values("text_hash")
+    )
+    documents = readable(workspace).order_by("created_at")
+    ids = {record.document_id for record in records.values() if record.document_id}
+    named = documents.filter(pk__in=ids)
+    for document in (*named, *documents.filter(Q(name__in=names) | Q(pk__in=nameless.values("document")))):
+        importer.keys |= _adopt(document)
+    settle_keys(workspace.pk, importer.keys)
+    record_event(workspace, user, "judgements.imported", added=importer.result.added + importer.result.edited)
+    return importer.result
 
 
-def _judgement(workspace: Workspace, record: Record, vocabulary: Vocabulary, user: User) -> Judgement:
-    if not record.text.strip():
-        raise AnswerError("The text is empty.")
-    if both := record.unfair.keys() & set(record.fair or ()):
-        raise AnswerError(f"{min(both)} is both fair and unfair. Take it out of one of the two.")
-    answer = Answer.complete(record.unfair, record.fair or vocabulary.categories)
-    answer.check(vocabulary.categories, vocabulary.memory, retired_too=True)
-    when = record.created_at or timezone.now()
-    when = timezone.make_aware(when) if timezone.is_naive(when) else when
-    if when.year < 1970 or when > timezone.now():
-        raise AnswerError("created_at must be a time in the past.")
-    return Judgement(
-        workspace=workspace,
-        token=record.id or uuid5(_NAMESPACE, msgspec.json.encode(record).decode()),
-        kind=record.kind,
-        source=Judgement.Source.IMPORT,
-        answer=answer.dump(),
-        author=record.author.strip() or str(user),
-        created_at=when,
+def adopt(document: Document) -> None:
+    """Gives an indexed document the imported judgements that are about it, so they go when it does."""
+    if keys := _adopt(document):
+        settle_keys(document.workspace_id, keys)
+
+
+def _adopt(document: Document) -> set[str]:
+    homeless, own_id = Item.objects.filter(workspace=document.workspace_id, document=None), str(document.pk)
+    in_it = Q(text_hash__in=document.clauses.values("text_hash")) | Q(key__in=document.clauses.values("key"))
+    found = list(homeless.filter(Q(origin=own_id) | in_it & Q(document_name__in=[document.name, ""])))
+    if not found:
+        return set()
+    digests = ("", _digest_of(document))
+    found = [item for item in found if item.origin == own_id or item.document_digest in digests]
+    if len({item.origin for item in found} - {""}) > 1:  # namesakes that nothing tells apart
+        found = [item for item in found if item.origin in ("", own_id)]
+    clauses = defaultdict(list)
+    for clause in document.clauses.order_by("-position"):
+        clauses[bare(clause.text)].append(clause)
+    own, moved, keys = {item.key: item for item in document.review_items.all()}, [], set()
+    for item in found:
+        clause = _clause_of(item, clauses[bare(item.text)])
+        if not clause and item.origin != own_id:
+            continue
+        place = Item.of(clause) if clause else item
+        keys |= {item.key, place.key}
+        if home := own.get(place.key):
+            item.judgements.update(item=home)
+            home.audit |= item.audit
+            item.delete()
+        else:
+            home = own[place.key] = place
+            home.pk, home.document, home.audit = item.pk, document, item.audit
+            home.document_name = home.origin = home.document_digest = ""
+        moved.append(home)
+    if moved:
+        Document.objects.filter(pk=document.pk).update(reviewed=True)
+        fields = [*_PLACE, *_SOURCE, "text", "text_hash", "audit"]
+        Item.objects.bulk_create({*moved}, update_conflicts=True, unique_fields=["id"], update_fields=fields)
+    return keys
+
+
+def unused_imports(workspace: Workspace) -> QuerySet[Item]:
+    """Those that have no document, and give no stored report a verdict either."""
+    return (
+        scoped(workspace, Item).filter(document=None).exclude(key__in=scoped(workspace, Clause).values("key"))
     )
 
 
-def _store(workspace: Workspace, steps: Sequence[tuple[Record, Judgement]]) -> int:
-    known = scoped(workspace, Judgement).filter(token__in=[step.token for _, step in steps])
-    tokens = set(known.values_list("token", flat=True))
-    steps = [(record, step) for record, step in steps if step.token not in tokens]
-    homes = _homes(workspace, [record for record, _ in steps])
-    Document.objects.filter(pk__in=set(filter(None, homes))).update(reviewed=True)
-
-    keys = [clause_key(record.text, record.lead_in) for record, _ in steps]
-    existing = scoped(workspace, Item).filter(key__in=keys).select_for_update()
-    items = {(item.document_id, item.document_name, item.key): item for item in existing}
-    logs: dict[tuple[UUID | None, str, str], list[Judgement]] = defaultdict(list)
-    for (record, step), home, key in zip(steps, homes, keys, strict=True):
-        name = "" if home else record.document
-        if (home, name, key) not in items:
-            place = {"workspace": workspace, "document_id": home, "document_name": name}
-            items[home, name, key] = new_item(record.text, record.lead_in, language=record.language, **place)
-        step.item = items[home, name, key]
-        step.item.audit |= record.audit
-        logs[home, name, key].append(step)
-
-    for identity, log in logs.items():
-        item = items[identity]
-        settle(item, sorted([*(log_of(item) if item.pk else []), *log], key=lambda each: each.created_at))
-        if item.pk:
-            item.save(update_fields=[*OUTCOME, "audit"])
-    Item.objects.bulk_create([item for item in items.values() if not item.pk])
-    return len(Judgement.objects.bulk_create([step for _, step in steps]))
+def _clause_of(item: Item, same_words: Sequence[Clause]) -> Clause | None:
+    """A row may lack a clause's outer lead-ins and its list. That will do if only one clause can be meant."""
+    fitting = {each.key: each for each in same_words if bare(each.lead_in).endswith(bare(item.lead_in))}
+    if item.key in fitting or item.document_digest or item.list_items:
+        return fitting.get(item.key)
+    return next(iter(fitting.values())) if len(fitting) == 1 else None
 
 
-def _homes(workspace: Workspace, records: Sequence[Record]) -> list[UUID | None]:
-    """The document that each record names, or else one with its words: they will be deleted together."""
-    named = {record.document_id for record in records if record.document_id}
-    present = set(scoped(workspace, Document).filter(pk__in=named).values_list("pk", flat=True))
-    hashes = [text_hash(record.text) for record in records]
-    copies = scoped(workspace, Clause).filter(text_hash__in=hashes).values("text_hash")
-    first = list(copies.annotate(first=Min("pk")).values_list("first", flat=True))
-    holders = dict(Clause.objects.filter(pk__in=first).values_list("text_hash", "document"))
-    return [
-        record.document_id if record.document_id in present else holders.get(words)
-        for record, words in zip(records, hashes, strict=True)
-    ]
+def _digest_of(document: Document) -> str:
+    stored = StoredReport.objects.filter(pk=document.current_id).first()
+    return text_hash(stored.report().text) if stored else ""
+
+
+class _Importer:
+    """Stores records apart from any document."""
+
+    def __init__(self, workspace: Workspace, records: dict[int, Record], user: User) -> None:
+        self._workspace, self._records, self._user = workspace, records, user
+        self._vocabulary = vocabulary = Vocabulary.today(workspace)
+        self._by_token: dict[UUID, Record] = {}
+        self.keys: set[str] = set()
+        marks = [pair for record in records.values() for pair in record.marks.items()]
+        # A file that lists no fair categories may be older than some. It speaks only for those it must know.
+        own = vocabulary.categories.keys() - CATEGORIES.keys()
+        self._assumed = {*FIRST_RELEASE_CATEGORIES, *own, *(category for category, _ in marks)}
+        unknown = {key for _, each in marks for key in each.rationales} - vocabulary.memory.keys()
+        self.result = Imported(unknown_rationales=sorted(unknown))
+
+    def store(self, lines: Sequence[int]) -> None:
+        tokens = {line: self._records[line].id or _made_id(self._records[line]) for line in lines}
+        judgements = scoped(self._workspace, Judgement)
+        known = {
+            each.token: each for each in judgements.filter(token__in=tokens.values()).select_related("item")
+        }
+        steps = []
+        for line, token in tokens.items():
+            with at_line(line):
+                if self._by_token.setdefault(token, self._records[line]) != self._records[line]:
+                    raise AnswerError(_("An earlier line has the same id. Leave the id empty in new lines."))
+                steps.append(self._step(self._records[line], token, known.get(token)))
+        had = judgements.filter(token__in=[step.token for step in steps]).values_list("token", flat=True)
+        fresh = {step.token: step for step in steps}
+        for token in had:
+            del fresh[token]
+        edited = sum(step.item_id is not None for step in fresh.values())
+        self.result.edited += edited
+        self.result.added += len(fresh) - edited
+        self.result.known += len(steps) - len(fresh)
+        self._save(list(fresh.values()))
+
+    def _step(self, record: Record, token: UUID, known: Judgement | None) -> Judgement:
+        if not record.text.strip():
+            raise AnswerError(_("The text is empty."))
+        if known and bare(record.text) != bare(known.item.text):
+            raise AnswerError(
+                _("Its id belongs to a judgement of another text. Leave the id empty in new lines.")
+            )
+        earlier = (known and known.said) or Answer()
+        answer = self._answer(record, earlier)
+        step = Judgement(workspace=self._workspace, source=Judgement.Source.IMPORT, answer=answer.dump())
+        if known and answer != earlier:  # edited since it was exported, which is the importing expert's word
+            step.token = uuid5(token, repr(sorted(answer.marks.items())) + repr(answer.fair))
+            step.item, step.kind = known.item, Judgement.Kind.RULING
+            step.user, step.author = self._user, str(self._user)
+            return step
+        when = record.created_at or timezone.now()
+        when = timezone.make_aware(when) if timezone.is_naive(when) else when
+        if when.year < 1970 or when > timezone.now():
+            raise AnswerError(_("created_at must be a time in the past."))
+        step.token, step.kind, step.created_at = token, record.kind, when
+        step.author = record.author.strip() or str(self._user)
+        step.user = self._user if step.author == str(self._user) else None
+        copied = ("lead_in", "list_items", "heading", "language", "audit", "document_digest")
+        fields = {name: getattr(record, name) for name in copied}
+        source = {"document_name": record.document, "origin": str(record.document_id or "")}
+        step.item = Item.new(record.text, workspace=self._workspace, **fields, **source)
+        return step
+
+    def _answer(self, record: Record, earlier: Answer) -> Answer:
+        listed = set(record.fair or ())
+        both = record.unfair.keys() & record.set_aside.keys() | (record.marks.keys() & listed) - {
+            *earlier.fair
+        }
+        if both:
+            message = _("The category %(category)s is both fair and unfair, or set aside. Give it only once.")
+            raise AnswerError(message % {"category": min(both)})
+        if ALL in listed:
+            listed = listed - {ALL} | self._vocabulary.categories.keys()
+        elif not listed and not earlier.decisions:
+            listed = self._assumed
+            self.result.unasked = bool(self._vocabulary.categories.keys() - listed)
+        answer = Answer.complete(record.marks, listed | earlier.decisions.keys())
+        self._vocabulary.check(answer, retired_too=True)
+        return answer
+
+    def _save(self, steps: list[Judgement]) -> None:
+        keys = {step.item.key for step in steps}
+        self.keys |= keys
+        existing = scoped(self._workspace, Item).filter(document=None, key__in=keys)
+        items = {(item.key, item.document_name, item.origin): item for item in existing}
+        for step in steps:
+            if not (new := step.item).pk:
+                step.item = items.setdefault((new.key, new.document_name, new.origin), new)
+                step.item.audit |= new.audit
+        Item.objects.filter(pk__in=[item.pk for item in existing if item.audit]).update(audit=True)
+        Item.objects.bulk_create([item for item in items.values() if not item.pk])
+        Judgement.objects.bulk_create(steps)
+
+
+def _made_id(record: Record) -> UUID:
+    fields = {
+        name: value
+        for name, value in msgspec.to_builtins(record).items()
+        if value or name not in _LATER_FIELDS
+    }
+    return uuid5(_NAMESPACE, msgspec.json.encode(fields).decode())

@@ -1,17 +1,23 @@
-"""Adds to the log of judgements, and works out what an item's log comes to."""
+"""Adds to the log of judgements, and works out what the log comes to."""
 
-from collections.abc import Sequence
-from itertools import combinations
-from typing import Any
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from uuid import UUID, uuid4
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import QuerySet
 
+from claudette.accounts.audit import record
 from claudette.documents.models import Document
-from claudette.review.answers import Answer, merge
+from claudette.documents.reports import holding, lock_verdicts, restate
+from claudette.review.answers import Answer, agree, merge
 from claudette.review.models import Item, Judgement
+from claudette.review.verdicts import add_verdicts
 
-OUTCOME = ["waiting", "disputed", "verdict", "decided_by", "decided_at"]
+Kind = Judgement.Kind
+OUTCOME = ["waiting", "disputed", "verdict", "ruled", "decided_by", "decided_at"]
+CHUNK = 500
 
 
 @transaction.atomic
@@ -19,50 +25,98 @@ def judge(
     item: Item,
     user: User,
     answer: Answer | None,
-    kind: str = Judgement.Kind.OPINION,
+    kind: str = Kind.OPINION,
     source: str = Judgement.Source.QUEUE,
-    **fields: Any,
+    token: UUID | None = None,
+    undoes: Judgement | None = None,
 ) -> None:
     """Work is never turned away: if the lease has passed to somebody else, there will be two opinions."""
-    if answer and item.document_id:
-        # Before the item is locked, because a worker that stores a report also locks in this order.
-        Document.objects.filter(pk=item.document_id, reviewed=False).update(reviewed=True)
-    locked = Item.objects.select_for_update().get(pk=item.pk)
-    step = Judgement(workspace_id=item.workspace_id, item=locked, user=user, author=str(user), **fields)
-    step.kind, step.source, step.answer = kind, source, answer and answer.dump()
+    lock_verdicts(item.workspace_id)
+    item.refresh_from_db(fields=["key"])  # raises if it has gone meanwhile
+    steps = Judgement.objects.filter(workspace=item.workspace_id)
+    if token and steps.filter(token=token).exists():
+        last = steps.filter(item=item, user=user).standing().order_by("pk").last()
+        if last and last.said == answer:
+            return
+        token = None  # the form was corrected, after its first reply was lost
+    step = Judgement(workspace_id=item.workspace_id, item=item, user=user, author=str(user), undoes=undoes)
+    step.kind, step.source, step.answer, step.token = kind, source, answer and answer.dump(), token or uuid4()
     Judgement.objects.bulk_create([step], ignore_conflicts=True)
-    if locked.leased_to_id == user.pk:
-        locked.leased_to = locked.leased_until = None
-    settle(locked, log_of(locked))
-    locked.save(update_fields=[*OUTCOME, "leased_to", "leased_until"])
+    Item.objects.filter(pk=item.pk, leased_to=user).update(leased_to=None, leased_until=None)
+    if answer:
+        Document.objects.filter(pk=item.document_id).update(reviewed=True)
+    if kind == Kind.RULING:
+        record(item.workspace, user, "ruling.made", item.pk)
+    if Kind.SKIP not in (kind, undoes and undoes.kind):
+        settle_keys(item.workspace_id, [item.key])
 
 
 def undo(step: Judgement, user: User) -> None:
-    judge(step.item, user, None, Judgement.Kind.UNDO, step.source, undoes=step)
+    judge(step.item, user, None, Kind.UNDO, step.source, undoes=step)
 
 
-def latest_of_each(judgements: Sequence[Judgement]) -> list[Judgement]:
-    """A person's later word replaces their earlier one."""
-    return list({each.author: each for each in judgements}.values())
+def keys_judged_in(documents: QuerySet[Document]) -> list[str]:
+    """Those to settle again once these documents are deleted."""
+    return list(
+        Item.objects.filter(document__in=documents, decided_at__isnull=False).values_list("key", flat=True)
+    )
 
 
-def log_of(item: Item) -> list[Judgement]:
-    return list(Judgement.objects.filter(item=item).answered().order_by("created_at", "pk"))
+@transaction.atomic
+def settle_keys(workspace_id: int, keys: Collection[str]) -> None:
+    """Settles these clauses in every document, since a ruling in one bears on later answers in another."""
+    lock_verdicts(workspace_id)
+    ordered, documents = sorted(set(keys)), set()
+    for first in range(0, len(ordered), CHUNK):
+        some = ordered[first : first + CHUNK]
+        items = list(Item.objects.filter(workspace=workspace_id, key__in=some))
+        logs = _logs(items)
+        for item in items:
+            _settle(item, logs[item.pk])
+        Item.objects.bulk_create(items, update_conflicts=True, unique_fields=["id"], update_fields=OUTCOME)
+        documents |= {*holding(workspace_id, some).values_list("pk", flat=True)}
+        documents |= {item.document_id for item in items if item.document_id}
+    restate((Document(pk=pk) for pk in sorted(documents)), add_verdicts)
 
 
-def voices_in(log: Sequence[Judgement]) -> list[Judgement]:
-    """The judgements that count: the last ruling and what came after it, or else everybody's."""
-    rulings = [number for number, each in enumerate(log) if each.kind == Judgement.Kind.RULING]
-    return latest_of_each(log[max(rulings, default=0) :])
+def voices_on(item: Item) -> list[Judgement]:
+    return _voices(_logs(Item.objects.filter(workspace=item.workspace_id, key=item.key))[item.pk])
 
 
-def settle(item: Item, log: Sequence[Judgement]) -> None:
-    """Sets the item's OUTCOME fields from all its answered judgements, oldest first."""
-    ruling = [each for each in log if each.kind == Judgement.Kind.RULING][-1:]
-    voices = voices_in(log)
-    answers = [Answer.load(each.answer) for each in voices]
-    agreed = all(first.agrees_with(second) for first, second in combinations(answers, 2))
+def _logs(items: Iterable[Item]) -> dict[int, list[Judgement]]:
+    """Each item's answers, oldest first, among them the ruling or verdict from elsewhere that they met."""
+    keys = {item.pk: item.key for item in items}
+    answers = Judgement.objects.filter(item__in=keys).answered()
+    logs: dict[int, list[Judgement]] = defaultdict(list)
+    latest: dict[str, Judgement] = {}
+    rulings: dict[str, Judgement] = {}
+    ruled: set[int] = set()
+    for each in answers.order_by("created_at", "pk"):
+        key, log = keys[each.item_id], logs[each.item_id]
+        if each.kind == Kind.RULING:
+            rulings[key] = each
+            ruled.add(each.item_id)
+        elif key in rulings and each.item_id not in ruled:
+            log.append(rulings[key])
+            ruled.add(each.item_id)
+        elif each.kind == Kind.REVISION and key in latest and not log:
+            log.append(latest[key])
+        log.append(each)
+        latest[key] = each
+    return logs
+
+
+def _voices(log: Sequence[Judgement]) -> list[Judgement]:
+    """The last ruling and what came after it, or else everybody's. A person's later word replaces theirs."""
+    last_ruling = max((number for number, each in enumerate(log) if each.kind == Kind.RULING), default=0)
+    return list({each.author: each for each in log[last_ruling:]}.values())
+
+
+def _settle(item: Item, log: Sequence[Judgement]) -> None:
+    ruling, voices = [each for each in log if each.kind == Kind.RULING][-1:], _voices(log)
+    agreed = agree([Answer.load(each.answer) for each in voices])
     item.disputed = not agreed or bool(log and item.challenged_at and item.challenged_at > log[-1].created_at)
+    item.ruled = bool(ruling)
     item.waiting = not ruling and not item.disputed and len(voices) < item.opinions_wanted
     deciding = voices if agreed else ruling  # a ruling stands until an expert has looked again
     item.verdict = merge([Answer.load(each.answer) for each in deciding]).dump() if deciding else None

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from claudette.accounts.access import scoped
 from claudette.accounts.models import Workspace
+from claudette.documents.models import Document
 from claudette.review.models import Item, Judgement
 from claudette.review.refilling import refill, refill_soon
 
@@ -31,9 +32,8 @@ def next_in_queue(workspace: Workspace, user: User) -> Item | None:
 
 def next_dispute(workspace: Workspace, user: User) -> Item | None:
     skipped = skips(workspace, user, Judgement.Source.DISPUTES).filter(item=OuterRef("pk"))
-    return _lease_first(scoped(workspace, Item).filter(~Exists(skipped), disputed=True).order_by("pk"), user)[
-        0
-    ]
+    disputed = scoped(workspace, Item).filter(~Exists(skipped), disputed=True).order_by("pk")
+    return _lease_first(disputed, user)[0]
 
 
 def refill_now(workspace: Workspace) -> None:
@@ -54,14 +54,20 @@ def return_to(item: Item, user: User) -> Item:
     return item
 
 
+def note_reader(document: Document, user: User) -> None:
+    """The person is being shown the document's verdicts, so their second opinion is no longer blind."""
+    half_judged = Item.objects.filter(workspace=document.workspace_id, waiting=True, decided_at__isnull=False)
+    for item in half_judged.filter(key__in=document.clauses.values("key")).exclude(seen_by=user).only("pk"):
+        item.seen_by.add(user)
+
+
 def _lease_first(items: QuerySet[Item], user: User) -> tuple[Item | None, int]:
     """One that the person holds already comes first, so that reloading a page changes nothing."""
     while free := list(_free(items, user).values_list("pk", "leased_to", "leased_until")[:RUNNING_LOW]):
         pk = next((pk for pk, holder, until in free if holder == user.pk and until), free[0][0])
         if _lease(items.filter(pk=pk), user):
-            return Item.objects.select_related("document__current__configuration").filter(pk=pk).first(), len(
-                free
-            )
+            leased = Item.objects.select_related("document__current__configuration").filter(pk=pk)
+            return leased.first(), len(free)
     return None, 0
 
 

@@ -6,18 +6,27 @@ from django.core.validators import MaxValueValidator
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from claudette.accounts.models import Workspace
-from claudette.documents.models import Document
+from claudette.analysis.passages import bare, key_of, passage_of
+from claudette.documents.models import Clause, Document, text_hash
 from claudette.leases.models import LeasedJob
+from claudette.review.answers import Answer
+from claudette.review.likeness import sketch
+from memnet.passage import Passage
 
 
 class Plan(models.Model):
     """How a workspace shares out its reviewing."""
 
     workspace = models.OneToOneField(Workspace, models.CASCADE, primary_key=True, related_name="+")
-    double_percent = models.PositiveSmallIntegerField(default=20, validators=[MaxValueValidator(100)])
-    audit_percent = models.PositiveSmallIntegerField(default=10, validators=[MaxValueValidator(50)])
+    double_percent = models.PositiveSmallIntegerField(
+        _("Judged by two people (%)"), default=20, validators=[MaxValueValidator(100)]
+    )
+    audit_percent = models.PositiveSmallIntegerField(
+        _("Drawn for the audit set (%)"), default=10, validators=[MaxValueValidator(50)]
+    )
     chosen_at = models.DateTimeField(null=True)  # when the queue was last filled
 
     def __str__(self) -> str:
@@ -29,32 +38,39 @@ class Plan(models.Model):
 
 
 class Item(models.Model):
-    """A clause under review. It has its own copy of the words, so it outlives any model or splitter."""
+    """A clause under review. It has its own copy of the passage, so it outlives any model or splitter."""
 
     workspace = models.ForeignKey(Workspace, models.CASCADE, db_index=False, related_name="review_items")
     # None if it was imported and no stored document has the clause.
     document = models.ForeignKey(Document, models.CASCADE, null=True, related_name="review_items")
-    document_name = models.CharField(max_length=255, blank=True)  # only then
+    # Only then: the name, id and digest of the document that it came from, and will join.
+    document_name = models.CharField(max_length=255, blank=True)
+    origin = models.CharField(max_length=36, blank=True)
+    document_digest = models.CharField(max_length=32, blank=True)
     position = models.IntegerField(null=True)  # where it was in the report
     text = models.TextField()
     lead_in = models.TextField(blank=True)
+    list_items = models.TextField(blank=True)
+    heading = models.TextField(blank=True)
     language = models.CharField(max_length=8)
     text_hash = models.CharField(max_length=32)  # as in the index of clauses
-    key = models.CharField(max_length=32)  # of the lead-in and the text, without their list numbers
+    key = models.CharField(max_length=32)  # of the passage
     sketch = models.BinaryField()
 
     audit = models.BooleanField(default=False)  # drawn at random, and never trained on
-    reason = models.TextField(blank=True)  # why it was queued
+    why = models.JSONField(default=dict)  # it was queued; review/why.html puts it into words
     urgency = models.SmallIntegerField(default=0)  # raised by feedback
     challenged_at = models.DateTimeField(null=True)  # when feedback contradicted its verdict
     opinions_wanted = models.SmallIntegerField(default=0)
     leased_to = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     leased_until = models.DateTimeField(null=True)
+    seen_by = models.ManyToManyField(User, related_name="+")  # who saw its verdict before the second opinion
 
     # What its judgements come to.
     waiting = models.BooleanField(default=False)  # for an opinion
     disputed = models.BooleanField(default=False)
     verdict = models.JSONField(null=True)  # an Answer
+    ruled = models.BooleanField(default=False)
     decided_by = models.TextField(blank=True)
     decided_at = models.DateTimeField(null=True)
 
@@ -62,7 +78,7 @@ class Item(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["document", "key"], name="item_once"),
             models.UniqueConstraint(
-                fields=["workspace", "key", "document_name"],
+                fields=["workspace", "key", "document_name", "origin"],
                 condition=Q(document=None),
                 name="imported_item_once",
             ),
@@ -79,6 +95,27 @@ class Item(models.Model):
 
     def __str__(self) -> str:
         return f"item {self.pk}"
+
+    @classmethod
+    def new(cls, text: str, **fields: Any) -> "Item":
+        item = cls(text=text, text_hash=text_hash(text), sketch=sketch(bare(text)), **fields)
+        item.key = key_of(item.passage())
+        return item
+
+    @classmethod
+    def of(cls, clause: Clause) -> "Item":
+        """Not yet saved."""
+        copied = ("workspace_id", "document_id", "position", "language", "lead_in")
+        place = {name: getattr(clause, name) for name in copied}
+        return cls.new(clause.text, list_items=clause.items, heading=clause.section, **place)
+
+    def stored(self) -> "Item":
+        """Saves a new item, unless its document has one for this passage already."""
+        Item.objects.bulk_create([self], ignore_conflicts=True)
+        return Item.objects.get(workspace=self.workspace_id, document=self.document_id, key=self.key)
+
+    def passage(self, provider: str | None = None) -> Passage:
+        return passage_of(self.text, self.lead_in, provider, self.heading, self.list_items)
 
 
 class JudgementQuerySet(models.QuerySet["Judgement"]):
@@ -131,6 +168,10 @@ class Judgement(models.Model):
             raise TypeError("A judgement is immutable: add another.")
         super().save(*args, **kwargs)
 
+    @property
+    def said(self) -> Answer | None:
+        return self.answer and Answer.load(self.answer)
+
 
 class Twin(models.Model):
     """A clause that the queue passed over, because it is nearly the same as an item."""
@@ -150,11 +191,14 @@ class Twin(models.Model):
 class SignOff(models.Model):
     document = models.ForeignKey(Document, models.CASCADE, related_name="sign_offs")
     digest = models.CharField(max_length=32)  # of the findings that stood; it holds while they do
+    checked = models.JSONField(default=list)  # the categories that the signed report covered
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     author = models.CharField(max_length=200)
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
-        return f"Signed off by {self.author} on {timezone.localdate(self.created_at)}"
+        signed = {"person": self.author, "date": timezone.localdate(self.created_at)}
+        return _("Signed off by %(person)s on %(date)s") % signed
 
 
 class Refill(LeasedJob):

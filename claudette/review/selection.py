@@ -13,6 +13,7 @@ THRESHOLD = 0.35  # about where a score becomes a flag
 NEAR_DUPLICATE = 0.9
 FAMILIAR = 0.3  # clauses less alike than this tell nothing about each other
 RARITY = 0.5  # a category with four times the examples counts half
+NEAR_MISS_SHARE = 1 / 3  # of a batch; more come only after the flags, or every category's would fill it
 
 
 @dataclass(frozen=True)
@@ -30,21 +31,30 @@ class Selection:
 
 
 def select(
-    scores: np.ndarray, sketches: np.ndarray, seen: np.ndarray, confirmed: np.ndarray, count: int = BATCH
+    scores: np.ndarray,
+    sketches: np.ndarray,
+    seen: np.ndarray,
+    confirmed: np.ndarray,
+    count: int = BATCH,
+    flagged: np.ndarray | None = None,
 ) -> Selection:
     """Picks one clause at a time, the one whose doubt, rarity and novelty are greatest together.
 
     scores:    (clauses, categories), 0 where the model saw nothing
     sketches:  of those clauses, and `seen` of the ones judged or queued before
     confirmed: (categories,) how many unfair clauses people have found in each
+    flagged:   like `scores`, whether each is a flag; by default those over the threshold are
     """
-    doubt = np.where(scores < THRESHOLD, scores / THRESHOLD, (1 - scores) / (1 - THRESHOLD))
+    flagged = scores >= THRESHOLD if flagged is None else flagged
+    doubt = np.where(flagged, (1 - scores) / (1 - THRESHOLD), scores / THRESHOLD).clip(max=1)
     likeness, original = nearest(sketches, seen)
     found = confirmed.astype(float)
     picked = np.zeros(len(scores), bool)
     picks: list[Pick] = []
     while len(picks) < count and (eligible := ~picked & (likeness < NEAR_DUPLICATE)).any():
         worth = doubt * ((found.min() + 1) / (found + 1)) ** RARITY
+        if sum(not flagged[pick.row].any() for pick in picks) >= count * NEAR_MISS_SHARE:
+            worth = np.where(flagged, 1 + worth, worth / 10)
         novelty = 1 - np.clip((likeness - FAMILIAR) / (1 - FAMILIAR), 0, 1) ** 2
         row = int(np.where(eligible, (worth.max(axis=1) + 1e-3) * novelty, -1).argmax())
         category = int(worth[row].argmax()) if scores[row].any() else None

@@ -2,41 +2,44 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from datetime import datetime
-from uuid import UUID
 
 from django.db.models import QuerySet
 
 from claudette.accounts.access import scoped
 from claudette.accounts.models import Workspace
-from claudette.reading.markers import without_markers
-from claudette.review.answers import Answer
+from claudette.review.answers import FAIR, Answer
 from claudette.review.models import Item
 
 
 @dataclass(frozen=True)
 class Settled:
-    item_id: int
-    key: str  # the same for the same words in any document
-    document_id: UUID | None  # None if it was imported without its document
-    text: str
-    lead_in: str
-    language: str
-    labels: dict[str, bool]  # a category that is left out was not asked about
-    levels: dict[str, int]  # of the true ones
-    rationale_ids: tuple[str, ...]
-    unexplained: tuple[str, ...]  # true categories in which no rationale fits
-    audit: bool
-    decided_at: datetime
+    item: Item
+    answer: Answer
+    audit: bool  # in any document
 
     @property
-    def passage(self) -> str:
-        """The clause as the model reads it."""
-        return f"{without_markers(self.lead_in)} {without_markers(self.text) or self.text}".strip()
+    def labels(self) -> dict[str, bool]:
+        """Whether it is a term of each kind that was asked about. One that was set aside is."""
+        return {category: decision != FAIR for category, decision in self.answer.decisions.items()}
+
+    @property
+    def levels(self) -> dict[str, int]:
+        return {category: label.level for category, label in self.answer.unfair.items()}
+
+    @property
+    def rationale_ids(self) -> tuple[str, ...]:
+        return tuple(key for each in self.answer.marks.values() for key in each.rationales)
+
+    @property
+    def unexplained(self) -> tuple[str, ...]:
+        """The categories in which it is unfair and no rationale fits."""
+        return tuple(sorted(name for name, label in self.answer.unfair.items() if not label.rationales))
 
 
 def settled_items(workspace: Workspace) -> QuerySet[Item]:
-    return scoped(workspace, Item).filter(decided_at__isnull=False, disputed=False)
+    """A clause that is disputed in any document is settled in none."""
+    items = scoped(workspace, Item)
+    return items.filter(decided_at__isnull=False).exclude(key__in=items.filter(disputed=True).values("key"))
 
 
 def count_confirmed(items: QuerySet[Item]) -> Counter[str]:
@@ -46,30 +49,12 @@ def count_confirmed(items: QuerySet[Item]) -> Counter[str]:
 
 
 def settled_judgements(workspace: Workspace) -> list[Settled]:
-    """The latest verdict on each distinct clause, oldest first."""
+    """The latest ruling, or else verdict, on each distinct clause, oldest first."""
     audited = set(scoped(workspace, Item).filter(audit=True).values_list("key", flat=True))
-    latest = {
-        item.key: item for item in settled_items(workspace).defer("sketch").order_by("decided_at", "pk")
-    }
-    settled = [_settled(item, item.key in audited) for item in latest.values()]
-    return sorted(settled, key=lambda each: each.decided_at)
-
-
-def _settled(item: Item, audit: bool) -> Settled:
-    assert item.decided_at
-    answer = Answer.load(item.verdict)
-    unfair = sorted(answer.unfair.items())  # PostgreSQL keeps JSON keys in an order of its own
-    return Settled(
-        item_id=item.pk,
-        key=item.key,
-        document_id=item.document_id,
-        text=item.text,
-        lead_in=item.lead_in,
-        language=item.language,
-        labels={category: level > 1 for category, level in answer.levels.items()},
-        levels={category: label.level for category, label in unfair},
-        rationale_ids=tuple(key for _, label in unfair for key in label.rationales),
-        unexplained=tuple(category for category, label in unfair if not label.rationales),
-        audit=audit,
-        decided_at=item.decided_at,
-    )
+    items = list(settled_items(workspace).defer("sketch").order_by("decided_at", "pk"))
+    last = {item.key: item for item in sorted(items, key=lambda item: item.ruled)}
+    return [
+        Settled(item, Answer.load(item.verdict), item.key in audited)
+        for item in items
+        if last[item.key] is item
+    ]

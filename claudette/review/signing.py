@@ -1,43 +1,68 @@
-"""Signing a document off. The signature holds for as long as the findings are the ones that were signed."""
+"""Signing a document off. A signature holds while the findings are the ones that its signer saw."""
 
 from django.contrib.auth.models import User
+from django.utils.translation import gettext as _
 
 from claudette.accounts.audit import record
 from claudette.analysis.report import Report
 from claudette.documents.models import Document, text_hash
 from claudette.documents.reports import load_report
+from claudette.review.answers import AnswerError
 from claudette.review.models import SignOff
 
 
-def unjudged(report: Report) -> list[int]:
-    """The positions of flagged clauses that still lack a verdict."""
-    return [n for n, clause in enumerate(report.clauses) if any(not each.verdict for each in clause.findings)]
+class Signatures:
+    """Each person's latest signature on a document, against its report with today's verdicts."""
 
+    def __init__(self, document: Document, report: Report) -> None:
+        self.document, self._checked = document, sorted(report.checked)
+        findings = [(clause.text, each) for clause in report.flagged for each in clause.findings]
+        self.flagged = len(report.flagged)
+        self.unjudged = sum(not all(each.verdict for each in clause.findings) for clause in report.flagged)
+        standing = [(text, each.category, each.final_level) for text, each in findings if each.stands]
+        self._digest = text_hash(repr(sorted(standing)))
+        # What a page shows of all that, which the form sends back.
+        self.seen = text_hash(repr([self._digest, self._checked, document.current_id]))
+        signed = document.sign_offs.order_by("pk")
+        latest = {each.author: each for each in signed}.values()
+        self.holding = [each for each in latest if not self._why_lapsed(each)]
+        self.lapsed = [(each, why) for each in latest if (why := self._why_lapsed(each))]
 
-def sign_off(document: Document, report: Report, user: User) -> bool:
-    """Refuses while a finding has no verdict."""
-    if unjudged(report):
-        return False
-    if not review_status(document, report):
-        SignOff.objects.create(document=document, digest=_digest(report), author=str(user))
-        Document.objects.filter(pk=document.pk).update(reviewed=True)
-        record(document.workspace, user, "document.signed_off", document.pk)
-    return True
+    @property
+    def finished(self) -> int:
+        return self.flagged - self.unjudged
+
+    @property
+    def signers(self) -> list[str]:
+        return [each.author for each in self.holding]
+
+    def add(self, user: User, seen: str) -> None:
+        if self.unjudged:
+            raise AnswerError(_("Every finding needs a verdict before the document can be signed off."))
+        if seen != self.seen:
+            raise AnswerError(_("The findings changed after your page loaded. Look at them, and sign again."))
+        if str(user) not in self.signers:
+            signed = {"digest": self._digest, "checked": self._checked}
+            self.document.sign_offs.create(user=user, author=str(user), **signed)
+            Document.objects.filter(pk=self.document.pk).update(reviewed=True)
+            record(self.document.workspace, user, "document.signed_off", self.document.pk)
+
+    def _why_lapsed(self, signature: SignOff) -> str:
+        if set(self._checked) - set(signature.checked):
+            return _("It has lapsed: the document has since been checked for more kinds of term.")
+        if self.unjudged or signature.digest != self._digest:
+            return _("It has lapsed: the findings have changed since.")
+        return ""
 
 
 def review_status(document: Document, report: Report | None = None) -> str | None:
-    """Who signed the document off and when, if that still holds."""
-    latest = SignOff.objects.filter(document=document).order_by("pk").last()
-    if latest is None or not (report := report or load_report(document)):
+    """Who signed the document off and when, as far as that still holds."""
+    if not document.sign_offs.exists() or not (report := report or load_report(document)):
         return None
-    return str(latest) if not unjudged(report) and latest.digest == _digest(report) else None
+    return "; ".join(map(str, Signatures(document, report).holding)) or None
 
 
-def _digest(report: Report) -> str:
-    standing = [
-        (clause.text, finding.category, finding.final_level)
-        for clause in report.flagged
-        for finding in clause.findings
-        if finding.stands
-    ]
-    return text_hash(repr(sorted(standing)))
+def sign_off(document: Document, report: Report, user: User) -> bool:
+    signatures = Signatures(document, report)
+    signatures.add(user, signatures.seen)
+    return True

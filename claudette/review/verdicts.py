@@ -6,47 +6,46 @@ from functools import cache
 from django.db.models import Q
 from django.utils import timezone
 
-from claudette.analysis.report import Clause, Finding, RationaleMatch, Report, Verdict
+from claudette.analysis.passages import bare, keys_of
+from claudette.analysis.report import Clause, Finding, RationaleMatch, Report, SetAside, Verdict
 from claudette.documents.models import Document
-from claudette.review.answers import Answer, Label
-from claudette.review.items import bare, keys_of
+from claudette.review.answers import Answer, Label, Mark, Vocabulary
 from claudette.review.models import Item
-from claudette.review.vocabulary import Vocabulary
+from claudette.translation import gettext_noop
 from rationales import Rationale
 
 KEYS_PER_QUERY = 900
 SHORTEST_PIECE = 20  # characters; a shorter one may be inside a clause by chance
 NO_RATIONALE = RationaleMatch(
-    "none", "A reviewer found this unfair on a ground that no rationale states.", 1, []
+    "none", gettext_noop("A reviewer found this unfair on a ground that no rationale states."), 1, []
 )
+_SPOKEN_OF = Q(decided_at__isnull=False) | Q(disputed=True)
 
 
 def judged_items(document: Document, keys: Sequence[str]) -> dict[str, Item]:
-    """By key: the document's own, or else the latest with the same words elsewhere in the workspace."""
+    """By key: the document's own, or else the workspace's latest ruling, or else its latest verdict."""
     decided = Item.objects.filter(workspace=document.workspace_id, decided_at__isnull=False).defer("sketch")
     found: dict[str, Item] = {}
     for first in range(0, len(keys), KEYS_PER_QUERY):
-        same = decided.filter(key__in=keys[first : first + KEYS_PER_QUERY]).order_by("decided_at")
+        same = decided.filter(key__in=keys[first : first + KEYS_PER_QUERY]).order_by("ruled", "decided_at")
         found |= {item.key: item for item in same}
-    own = Item.objects.filter(Q(decided_at__isnull=False) | Q(disputed=True), document=document)
+    own = Item.objects.filter(_SPOKEN_OF, document=document)
     return found | {item.key: item for item in own.defer("sketch")}
 
 
 def add_verdicts(document: Document, report: Report) -> None:
-    if Item.objects.filter(workspace=document.workspace_id, decided_at__isnull=False).exists():
-        keys = keys_of(report)
-        apply_verdicts(document, report, keys, judged_items(document, keys))
-
-
-def apply_verdicts(document: Document, report: Report, keys: Sequence[str], items: dict[str, Item]) -> None:
+    """Marks the findings, and appends those that people added."""
+    if not Item.objects.filter(_SPOKEN_OF, workspace=document.workspace_id).exists():
+        return
+    keys = keys_of(report)
+    items = judged_items(document, keys)
     memory = cache(lambda: Vocabulary.today(document.workspace).about(document).memory)
+    pairs = list(zip(report.clauses, keys, strict=True))
     judged = [
-        (clause, items[key], Answer.load(items[key].verdict))
-        for clause, key in zip(report.clauses, keys, strict=True)
-        if key in items and items[key].verdict
+        (clause, items[key], Answer.load(items[key].verdict or {})) for clause, key in pairs if key in items
     ]
     if strays := [items[key] for key in sorted(items.keys() - set(keys)) if items[key].verdict]:
-        others = [clause for clause, key in zip(report.clauses, keys, strict=True) if key not in items]
+        others = [clause for clause, key in pairs if key not in items]
         judged += _split_otherwise(strays, others)
     for clause, item, answer in judged:
         _apply(clause, item, answer, memory)
@@ -54,20 +53,28 @@ def apply_verdicts(document: Document, report: Report, keys: Sequence[str], item
 
 def _apply(clause: Clause, item: Item, answer: Answer, memory: Callable[[], dict[str, Rationale]]) -> None:
     by, day = item.decided_by, str(timezone.localdate(item.decided_at))
-    flagged = {finding.category: finding for finding in clause.findings}
-    for category in flagged.keys() & answer.fair:
-        flagged[category].verdict = flagged[category].verdict or Verdict("rejected", by, day)
-    for category, label in sorted(answer.unfair.items()):
-        reasons = _reasons(label, memory())
-        chosen = [f"{each.id}: {each.text}" for each in reasons]
-        if category in flagged:
-            flagged[category].verdict = Verdict("confirmed", by, day, label.level, chosen)
-        else:
-            verdict = Verdict("added", by, day, label.level, chosen)
-            clause.findings.append(
-                Finding(category, label.level, 1, reasons or [NO_RATIONALE], verdict=verdict)
+    found = {finding.category: finding for finding in (*clause.set_aside, *clause.findings)}
+    for category in found.keys() & answer.fair:
+        found[category].verdict = found[category].verdict or Verdict("rejected", by, day)
+    for category, mark in answer.marks.items():
+        reasons = _reasons(mark, memory())
+        level = mark.level if isinstance(mark, Label) else None
+        verdict = Verdict("confirmed", by, day, level, [f"{each.id}: {each.text}" for each in reasons])
+        if category not in found:
+            if not level:
+                continue  # there is nothing to set aside
+            found[category], verdict.decision = (
+                Finding(category, level, 1, reasons or [NO_RATIONALE]),
+                "added",
             )
-            clause.near_misses = [each for each in clause.near_misses if each.category != category]
+            clause.findings.append(found[category])
+        found[category].verdict, because = verdict, found[category].set_aside_because
+        if not isinstance(mark, Label):
+            verdict.decision = "set_aside"
+            same = because and because.reason == mark.reason
+            found[category].set_aside_because = because if same else SetAside(mark.reason, [])
+    for finding in found.values():
+        finding.disputed = item.disputed
 
 
 def _split_otherwise(strays: list[Item], clauses: list[Clause]) -> list[tuple[Clause, Item, Answer]]:
@@ -76,11 +83,13 @@ def _split_otherwise(strays: list[Item], clauses: list[Clause]) -> list[tuple[Cl
     judged = []
     for item in strays:
         words, answer = bare(item.text), Answer.load(item.verdict)
+        if sum(text == words for _, text in texts) > 1:
+            continue  # their lead-ins tell them apart, and it has neither's
         # What is unfair makes a longer clause unfair; what is fair makes each of its pieces fair.
         wholes = [clause for clause, text in texts if len(words) >= SHORTEST_PIECE and words in text]
         judged += [(clause, item, Answer(answer.unfair)) for clause in wholes]
         pieces = [clause for clause, text in texts if len(text) >= SHORTEST_PIECE and text in words]
-        judged += [(clause, item, Answer(fair=answer.fair)) for clause in pieces]
+        judged += [(clause, item, Answer(fair=answer.fair, set_aside=answer.set_aside)) for clause in pieces]
         for category, label in answer.unfair.items():
             flagged = [each for each in pieces if any(found.category == category for found in each.findings)]
             longest = sorted(pieces, key=lambda each: len(each.text))[-1:]
@@ -88,6 +97,6 @@ def _split_otherwise(strays: list[Item], clauses: list[Clause]) -> list[tuple[Cl
     return judged
 
 
-def _reasons(label: Label, memory: dict[str, Rationale]) -> list[RationaleMatch]:
-    known = [memory[key] for key in label.rationales if key in memory]
+def _reasons(mark: Mark, memory: dict[str, Rationale]) -> list[RationaleMatch]:
+    known = [memory[key] for key in mark.rationales if key in memory]
     return [RationaleMatch(each.id, each.text, 1, [], [*each.legal_basis]) for each in known]

@@ -1,5 +1,4 @@
 from claudette.accounts.models import AuditEvent
-from claudette.documents.deleting import delete_documents
 from claudette.documents.models import CachedScore
 from claudette.knowledge import previewing
 from claudette.knowledge.changes import Change
@@ -7,6 +6,7 @@ from claudette.knowledge.editing import save
 from claudette.knowledge.models import Revision, Trial
 from claudette.leases.running import run_due_jobs
 from claudette.policy.versions import save_version
+from claudette.portfolio.deleting import delete_documents
 from rationales import builtin_rationales
 from tests.knowledge.renewals import FORM, KEY, LAW, RENEWAL, stored_terms
 

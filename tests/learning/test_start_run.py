@@ -1,4 +1,3 @@
-from claudette.documents.deleting import delete_documents
 from claudette.knowledge.changes import Change
 from claudette.knowledge.editing import save
 from claudette.learning.families import FAMILIES
@@ -6,6 +5,7 @@ from claudette.learning.material import gather
 from claudette.learning.models import TrainingRun
 from claudette.learning.snapshots import start_run
 from claudette.learning.tasks import start_due_runs
+from claudette.portfolio.deleting import delete_documents
 from rationales import Rationale
 from tests.learning.clauses import FAIR, UNFAIR, judge_some
 from tests.support.factories import make_document, make_report

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from claudette.documents.deleting import delete_documents
 from claudette.policy.models import Preview, RulesVersion
+from claudette.portfolio.deleting import delete_documents
 from tests.support.factories import make_document, make_workspace, run_jobs
 
 INDIRECT = 'If a clause is limitation of liability and mentions "indirect" then it is clearly unfair.'

@@ -1,7 +1,6 @@
-from claudette.documents.configuration import Draft, current_draft
+from claudette.documents.configuration import Draft, current_draft, usable_rules
 from claudette.documents.models import Analysis
 from claudette.policy.models import RulesVersion
-from claudette.policy.versions import usable_rules
 from rationales import Rationale
 from tests.support.factories import analyse
 

@@ -3,7 +3,17 @@ from selectolax.lexbor import LexborHTMLParser
 
 from claudette.accounts.models import Role
 from claudette.review.models import Plan
-from tests.support.factories import client_for, make_member
+from tests.support.factories import client_for, make_member, make_report
+
+
+def twin_lists():
+    """Two flagged clauses, at positions 2 and 5, that differ only in their outer lead-in."""
+    inner = ["(a) terminate the account:", ("(i) at any time and for any reason;", "TER-24", 3)]
+    report = make_report(["We may:", *inner, "You may:", *inner])
+    for position in (1, 2, 4, 5):
+        outer = report.clauses[position - 1]
+        report.clauses[position].lead_in = (outer.start, outer.end)
+    return report
 
 
 class Console:
@@ -23,8 +33,9 @@ class Console:
     @property
     def form(self):
         fields = {}
-        for node in self.html.css("#judgement input[type=hidden], #judgement input[checked]"):
+        for node in self.html.css("#judgement input[type=hidden], #judgement input[checked], #seen"):
             fields.setdefault(node.attributes["name"], []).append(node.attributes["value"] or "")
+        del fields["form_mark"]  # htmx sends a new one after each reply
         return fields
 
     def send(self, form):
@@ -35,6 +46,11 @@ class Console:
 
     def press(self, action, **changes):
         return self.send(self.form | changes | {"action": action})
+
+    def sign(self):
+        """From the page as it is now."""
+        seen = self.html.css_first("#seen").attributes["value"]
+        return self.client.post(f"{self.path}sign-off/", {"seen": seen}, follow=True).text
 
     def skip_to(self, words):
         while words not in self.clause:

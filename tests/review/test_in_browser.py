@@ -87,7 +87,10 @@ def test_people_who_ask_and_send_at_the_same_moment_never_collide(site):
             page = LexborHTMLParser(web.get(f"{site.url}/review/").raise_for_status().text)
             while page.css("#clause"):
                 form = {node.attrs["name"]: node.attrs["value"] for node in page.css("#judgement > input")}
-                sent = {"data": form | {"action": "reject"}, "headers": {"HX-Request": "true"}}
+                sent = {
+                    "data": form | {"action": "reject", "form_mark": ""},
+                    "headers": {"HX-Request": "true"},
+                }
                 replies = [twice.submit(web.post, f"{site.url}/review/", **sent) for _ in range(2)]
                 _, second = (each.result().raise_for_status() for each in replies)
                 page = LexborHTMLParser(second.text)

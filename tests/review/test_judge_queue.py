@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from claudette.documents.deleting import delete_documents
-from claudette.documents.feedback import give_feedback
+from claudette.portfolio.deleting import delete_documents
+from claudette.review.feedback import give_feedback
 from claudette.review.models import Item, Judgement, Refill, Twin
 from claudette.review.settled import settled_judgements
 from tests.support.factories import make_document, make_report, run_jobs
@@ -23,7 +23,7 @@ def test_the_most_doubtful_clause_comes_first_with_its_context_and_reason(consol
 
     assert desk.clause == "We may add new features to the service."
     assert "indirect or consequential damages" in desk.text(".context")
-    assert "unilateral change (40%)" in desk.text(".why")
+    assert "nearly flagged this as “Unilateral change” (40%)" in desk.text(".why")
     assert "whenever it likes" in desk.text(".option")
     assert console(annotator).clause == desk.clause
 
@@ -53,7 +53,7 @@ def test_category_level_and_rationales_can_be_changed(console, annotator, worksp
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"category": "nonsense"}, "no category"),
+        ({"category": "nonsense", "level-nonsense": "2"}, "no category"),
         ({f"level-{TERMINATION}": "7"}, "level"),
         ({f"rationale-{TERMINATION}": "LTD-1"}, "no rationale"),
         ({"token": "x"}, "Reload"),
@@ -74,6 +74,14 @@ def test_sending_twice_counts_once(console, annotator, document):
     desk.send(form)
 
     assert (Judgement.objects.count(), desk.clause) == (1, following)
+
+
+def test_an_answer_corrected_after_a_lost_reply_counts(console, annotator, workspace, document):
+    desk = console(annotator).skip_to("close")
+    form = desk.form
+    for action, levels in (("accept", {TERMINATION: 3}), ("reject", {}), ("accept", {TERMINATION: 3})):
+        desk.send(form | {"action": action})
+        assert [each.levels for each in settled_judgements(workspace)] == [levels]
 
 
 def test_undo_goes_back_step_by_step_and_only_adds_rows(console, annotator, workspace, document):
@@ -218,4 +226,6 @@ def test_clauses_in_other_languages_are_judged_alike(console, annotator, workspa
     assert desk.text(f"[lang={language}] #clause") == text
     desk.press("accept")
 
-    assert [(each.language, each.text) for each in settled_judgements(workspace)] == [(language, text)]
+    assert [(each.item.language, each.item.text) for each in settled_judgements(workspace)] == [
+        (language, text)
+    ]

@@ -26,6 +26,14 @@ def test_a_rare_category_goes_before_a_more_doubtful_common_one():
     assert (first.row, first.rare, second.rare) == (1, True, False)
 
 
+def test_near_misses_of_many_categories_do_not_crowd_out_the_flags():
+    scores = np.vstack([np.eye(26) * 0.34, np.eye(26)[[0] * 30] * 0.95])
+    texts = [" ".join(f"{n * 7 + k:x}word" for k in range(7)) for n in range(len(scores))]
+    picks = choose(scores, texts, confirmed=[50] + [0] * 25, count=30).picks
+
+    assert sum(pick.row < 26 for pick in picks) == 10
+
+
 def test_a_new_kind_of_wording_goes_before_a_familiar_one():
     familiar = "We may suspend or close your account at any time, for any reason, if the law allows."
     first, second = choose([[0.35, 0], [0.45, 0]], [familiar, OTHERS[0]], seen=[CLOSE]).picks

@@ -1,15 +1,22 @@
 import pytest
+from django.contrib.auth.models import User
+from django.utils import timezone
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from claudette.documents.feedback import give_feedback
-from claudette.review.agreement import krippendorff_alpha
-from claudette.review.models import Item, Plan
+from claudette.documents.reports import load_report
+from claudette.review.answers import Answer
+from claudette.review.feedback import give_feedback
+from claudette.review.judging import judge
+from claudette.review.models import Item, Judgement, Plan
+from claudette.review.progress import Progress, krippendorff_alpha
 from claudette.review.settled import settled_judgements
+from rationales import CATEGORIES, FIRST_RELEASE_CATEGORIES
 from tests.support.factories import make_document, make_report
 from tests.support.judgements import judge_clause
 
 TERMINATION = "unilateral_termination"
+NEWER = min(CATEGORIES.keys() - FIRST_RELEASE_CATEGORIES)
 DISPUTES = "/review/disagreements/"
 
 
@@ -58,6 +65,87 @@ def test_a_ruling_stands_while_it_is_questioned(annotator, expert, clause):
     assert item.disputed and list(item.verdict["unfair"]) == ["arbitration"]
 
 
+@pytest.mark.parametrize(("kind", "standing"), [("ruling", "confirmed"), ("opinion", None)])
+def test_an_annotator_cannot_overturn_a_verdict_from_another_version(
+    console, annotator, expert, workspace, clause, kind, standing
+):
+    judge_clause(expert.user, clause, kind=kind, unilateral_termination=(3, "TER-24"))
+    later = make_document(workspace, make_report([("We may close it.", "TER-24", 3)]))
+    console(annotator, f"/review/documents/{later.pk}/").press("reject")
+
+    (finding,) = load_report(later).clauses[0].findings
+    assert (finding.verdict and finding.verdict.decision, finding.disputed) == (standing, True)
+    assert settled_judgements(workspace) == []
+    desk = console(expert, DISPUTES)
+    assert str(annotator.user) in desk.text(".voices") and str(expert.user) in desk.text(".voices")
+    desk.press("accept")
+    assert [each.levels for each in settled_judgements(workspace)] == [{TERMINATION: 3}]
+
+
+def test_a_ruling_outranks_a_later_opinion_for_other_documents(annotator, expert, workspace, clause):
+    judge_clause(annotator.user, clause)
+    judge_clause(expert.user, "We may close it.", kind="ruling", unilateral_termination=(3,))
+    Item.objects.filter(ruled=False).update(decided_at=timezone.now())
+    third = make_document(workspace, make_report([("We may close it.", "TER-24", 3)]))
+
+    assert third.clearly_count == 1
+    assert [each.levels for each in settled_judgements(workspace)] == [{TERMINATION: 3}]
+
+
+@pytest.mark.parametrize("page", ["/review/documents/{}/", "/documents/{}/"])
+def test_whoever_saw_the_first_verdict_gives_no_independent_opinion(
+    console, annotator, colleague, clause, page
+):
+    console(annotator).press("accept")
+    second = console(colleague)
+    assert not second.html.css(".place a")
+    colleague.get(page.format(clause.document_id))
+    second.press("accept")
+
+    assert Judgement.objects.get(user=colleague.user).kind == "revision"
+    assert Progress(clause.workspace).units == []
+
+
+def test_a_new_address_does_not_make_a_second_reviewer(owner, workspace, clause):
+    judge_clause(owner.user, clause, unilateral_termination=(3,))
+    User.objects.filter(pk=owner.user.pk).update(email="")
+    password = dict.fromkeys(["new_password1", "new_password2"], "a long and odd phrase")
+    owner.post("/account/", {"email": "new@example.org", **password})
+    owner.user.refresh_from_db()
+    item = judge_clause(owner.user, clause)
+
+    assert (item.disputed, item.decided_by, item.verdict["unfair"]) == (False, "new@example.org", {})
+    assert [(each["author"], each["total"]) for each in Progress(workspace).people()] == [
+        ("new@example.org", 1)
+    ]
+
+
+def test_an_answer_that_knew_fewer_categories_neither_agrees_nor_disagrees_on_the_rest(
+    annotator, colleague, workspace, clause
+):
+    judge(Item.of(clause).stored(), annotator.user, Answer.complete({}, FIRST_RELEASE_CATEGORIES))
+    assert NEWER not in settled_judgements(workspace)[0].labels
+    item = judge_clause(colleague.user, clause, **{NEWER: (2,)})
+    judge_clause(annotator.user, "Another.", arbitration=(2,))
+    judge_clause(colleague.user, "Another.", arbitration=(2,))
+
+    progress = Progress(workspace)
+    assert not item.disputed and list(item.verdict["unfair"]) == [NEWER]
+    assert progress.alpha == 1
+    assert [row.contested for row in progress.categories() if row.category.id == NEWER] == [0]
+
+
+def test_withdrawn_feedback_leaves_the_queue_and_ends_its_dispute(annotator, clause):
+    for kind in ("wrong", "withdrawn"):
+        give_feedback(clause.document, 0, kind, TERMINATION, by="ben")
+    assert not Item.objects.exists()
+
+    judge_clause(annotator.user, clause, unilateral_termination=(3,))
+    for kind, disputed in (("wrong", True), ("withdrawn", False)):
+        give_feedback(clause.document, 0, kind, TERMINATION, by="ben")
+        assert load_report(clause.document).clauses[0].findings[0].disputed == disputed
+
+
 def test_feedback_that_contradicts_a_verdict_goes_to_an_expert(console, annotator, expert, clause):
     judge_clause(annotator.user, clause, unilateral_termination=(3, "TER-24"))
     give_feedback(clause.document, 0, "right", TERMINATION, by="ada")
@@ -94,7 +182,7 @@ def test_the_progress_page_measures_independent_opinions_and_the_audit_set(
     page = console(annotator, "/review/progress/")
 
     assert page.text("#alpha") == "0.53"  # 1 - (2 * 7) / (2 * 3 * 5)
-    assert "1 of the model’s 2 flags, and the model had 1 of their 1 finding" in page.text("#audit")
+    assert "1 of the model’s 2 flags, and the model had 1 of their 1 findings" in page.text("#audit")
 
 
 def test_only_experts_set_the_shares(annotator, expert, workspace):

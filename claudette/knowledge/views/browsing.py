@@ -44,7 +44,12 @@ def index(request: MemberRequest) -> HttpResponse:
         wanted = request.GET.get("category", "") in ("", entry.category.id)
         if wanted and shown(entry) and all(word in searched for word in words):
             by_category[entry.category.id].append(entry)
-    findings = scoped(request.workspace, Finding).values_list("rationale_id").annotate(Count("pk"))
+    findings = (
+        scoped(request.workspace, Finding)
+        .filter(level__gt=0)
+        .values_list("rationale_id")
+        .annotate(Count("pk"))
+    )
     leads = dict(findings)
     rows = [(entry, leads.get(entry.rationale.id, 0)) for key in categories for entry in by_category[key]]
     in_force = {entry.category.id for entry in entries.values() if not entry.retired}
@@ -60,7 +65,7 @@ def index(request: MemberRequest) -> HttpResponse:
 @require_safe
 def detail(request: MemberRequest, key: str) -> HttpResponse:
     entry = entry_or_404(request, key)
-    findings = scoped(request.workspace, Finding).filter(rationale_id=key)
+    findings = scoped(request.workspace, Finding).filter(rationale_id=key, level__gt=0)
     context = {
         "entry": entry,
         "expert_wording": expert_wording(corpora_folder()).get(key),

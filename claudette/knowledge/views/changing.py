@@ -12,14 +12,15 @@ from claudette.accounts import audit
 from claudette.accounts.access import MemberRequest, requires, scoped
 from claudette.accounts.models import Role
 from claudette.analysis.exports.characters import counted
+from claudette.analysis.passages import passage_of
 from claudette.documents import submitting
 from claudette.documents.models import Clause
 from claudette.documents.progress import worker_problem
+from claudette.documents.reports import readable
 from claudette.knowledge import catalogue, previewing
 from claudette.knowledge.changes import Change, StaleEditError, steps
 from claudette.knowledge.editing import save
 from claudette.knowledge.forms import ChangeForm, ImportForm, RationaleForm, RetireForm, SensitivityForm
-from claudette.knowledge.grouping import as_example
 from claudette.knowledge.models import Trial
 from claudette.knowledge.outdated import outdated_documents
 from claudette.knowledge.views.browsing import entry_or_404
@@ -33,8 +34,8 @@ def write(request: MemberRequest) -> HttpResponse:
     examples = []
     for name, model in (("clause", Clause), ("item", Item)):
         wanted = [pk for pk in request.GET.getlist(name) if pk.isdecimal() and len(pk) < 19][:20]
-        rows = scoped(request.workspace, model).filter(pk__in=wanted).values_list("lead_in", "text")
-        examples += [as_example(*row) for row in rows]
+        rows = scoped(request.workspace, model).filter(pk__in=wanted).values_list("text", "lead_in")
+        examples += [" ".join(passage_of(*row).whole.split()) for row in rows]
     initial = {"category": request.GET.get("category"), "examples": examples}
     options = {"workspace": request.workspace, "entry": None, "by": str(request.user), "initial": initial}
     return _offer(request, RationaleForm, options, {"title": "Write a rationale"})
@@ -140,5 +141,5 @@ def _trial_context(trial: Trial) -> dict[str, Any]:
         "trial": trial,
         "problem": worker_problem(trial.queue) if trial.pending else trial.error,
         "sections": previewing.sections(trial),
-        "document_count": previewing.readable(trial.workspace).count(),
+        "document_count": readable(trial.workspace).count(),
     }

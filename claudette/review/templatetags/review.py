@@ -1,19 +1,30 @@
+from collections.abc import Iterable
 from typing import Any
 
 from django import template
+from django.contrib.auth.models import User
+from django.utils.translation import get_language
 
 from claudette.accounts.access import scoped
 from claudette.accounts.models import Workspace
 from claudette.analysis.exports.characters import printable
+from claudette.analysis.report import GivenSafeguard, MissingSafeguard, Report
 from claudette.documents.models import Document
 from claudette.review.answers import Answer
+from claudette.review.leasing import note_reader
 from claudette.review.models import Item, Judgement
-from claudette.review.signing import review_status
-from rationales import LEVEL_NAMES, category_named
+from claudette.review.signing import Signatures
+from rationales import Rationale, category_named, translations
 
 register = template.Library()
-register.simple_tag(review_status)
 register.filter(printable)
+
+
+@register.inclusion_tag("review/signatures.html")
+def signatures_shown_to(user: User, document: Document, report: Report) -> dict[str, object]:
+    """For the report's page, which shows the verdicts too."""
+    note_reader(document, user)
+    return {"signatures": Signatures(document, report)}
 
 
 @register.simple_tag
@@ -28,10 +39,30 @@ def dispute_count(workspace: Workspace) -> int:
 
 @register.inclusion_tag("review/answer.html")
 def answer_badges(stored: Any) -> dict[str, object]:
-    labels = Answer.load(stored).unfair.items()
-    return {"labels": [(category_named(key).name, label, LEVEL_NAMES[label.level]) for key, label in labels]}
+    return {"marks": Answer.load(stored).marks}
 
 
 @register.filter
 def category_name(key: str) -> str:
-    return category_named(key).name
+    return translations.translated_category(category_named(key), get_language()).name
+
+
+@register.filter
+def group_name(key: str) -> str:
+    return translations.translated_group(key, get_language())
+
+
+@register.filter
+def wording(rationale: Rationale) -> str:
+    return translations.translated_rationale(rationale.id, rationale.text, get_language())
+
+
+@register.filter
+def safeguard_wording(safeguard: GivenSafeguard | MissingSafeguard) -> str:
+    missing = isinstance(safeguard, MissingSafeguard)
+    return translations.translated_safeguard(safeguard.id, safeguard.text, get_language(), missing)
+
+
+@register.filter
+def in_category(rationales: Iterable[Rationale], key: str) -> list[Rationale]:
+    return [rationale for rationale in rationales if rationale.category == key]

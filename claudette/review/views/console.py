@@ -1,25 +1,25 @@
 """The console for the queue and for disagreements, and what it shares with a whole document's."""
 
-from collections.abc import Callable
-from datetime import datetime, timedelta
+from collections.abc import Callable, Sequence
+from datetime import timedelta
 from functools import wraps
 from typing import Any
+from uuid import UUID
 
 from django.db.models import QuerySet
-from django.http import HttpResponse, HttpResponseBadRequest
+from django.http import HttpResponse, HttpResponseBadRequest, QueryDict
 from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from claudette.accounts.access import MemberRequest, requires, scoped
 from claudette.accounts.models import Role
-from claudette.review.answers import Answer, AnswerError, merge
+from claudette.review.answers import MARKS, Answer, AnswerError, Vocabulary, mark, merge
 from claudette.review.card import Card
-from claudette.review.forms import number_in, read_step
-from claudette.review.judging import judge, log_of, undo, voices_in
+from claudette.review.judging import judge, undo, voices_on
 from claudette.review.leasing import next_dispute, next_in_queue, refill_now, return_to, skips
 from claudette.review.models import Item, Judgement
 from claudette.review.refilling import is_stale
-from claudette.review.vocabulary import Vocabulary
 
 Kind, Source = Judgement.Kind, Judgement.Source
 UNDO_WITHIN = timedelta(days=1)
@@ -33,10 +33,43 @@ def explains_refusals(view: Callable[..., HttpResponse]) -> Callable[..., HttpRe
         except AnswerError as error:
             refusal = str(error)
         except Item.DoesNotExist:
-            refusal = "The clause changed just as you answered. Please answer again."
+            refusal = _("The clause changed just as you answered. Please answer again.")
         return HttpResponseBadRequest(refusal, content_type="text/plain; charset=utf-8")
 
     return explained
+
+
+def number_in(data: QueryDict, name: str) -> int:
+    """-1, which names no row, unless it is a number that a database can hold."""
+    value = data.get(name, "")
+    return int(value) if value.isdecimal() and len(value) < 19 else -1
+
+
+def read_form(
+    data: QueryDict, vocabulary: Vocabulary, sides: Sequence[Judgement] = ()
+) -> tuple[UUID, Answer | None]:
+    """Its token, and no answer for a skip. `sides` are judgements that the person may simply agree with."""
+    action, choices = data.get("action"), {f"side-{side.pk}": side.said for side in sides} | {"skip": None}
+    try:
+        token, covered = (
+            UUID(data.get("token", "")),
+            vocabulary.categories.keys() & data.get("covered", "").split(),
+        )
+    except ValueError:
+        raise AnswerError(_("The form is incomplete. Reload the page.")) from None
+    if action in choices:
+        return token, choices[action]
+    if action not in ("accept", "reject"):
+        raise AnswerError(_("Choose accept, reject or skip."))
+    marks = {}
+    for category in data.getlist("category") if action == "accept" else ():
+        if (decision := data.get(f"level-{category}", "")) not in MARKS:
+            raise AnswerError(_("Choose a level for each category that is ticked."))
+        marks[category] = mark(decision, data.getlist(f"rationale-{category}"))
+    if not covered:
+        raise AnswerError(_("The form is incomplete. Reload the page."))
+    vocabulary.check(answer := Answer.complete(marks, covered))
+    return token, answer
 
 
 def own_steps(request: MemberRequest, source: str) -> QuerySet[Judgement]:
@@ -85,18 +118,19 @@ def _work(request: MemberRequest, source: str) -> HttpResponse:
     if request.method == "POST" and not request.htmx:
         return redirect(request.path)
 
+    midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
     context = {
         "mode": source,
         "today": today,
         "last": steps.select_related("item").first(),
-        "done": steps.exclude(kind=Kind.SKIP).filter(created_at__gte=_midnight()).count(),
+        "done": steps.exclude(kind=Kind.SKIP).filter(created_at__gte=midnight).count(),
         "undone": undone,
         "lost": lost,
     }
     find_next = next_in_queue if source == Source.QUEUE else next_dispute
     if item := return_to(undone.item, user) if undone else find_next(workspace, user):
-        voices = voices_in(log_of(item)) if source == Source.DISPUTES else []
-        start = [Answer.load(each.answer) for each in ([undone] if undone and undone.answer else voices)]
+        voices = voices_on(item) if source == Source.DISPUTES else []
+        start = [each.said for each in ([undone] if undone and undone.answer else voices) if each.said]
         card = Card(item, today.about(item.document), merge(start) if start else None)
         context |= {"card": card, "voices": voices}
     else:
@@ -110,11 +144,9 @@ def _save(request: MemberRequest, source: str, today: Vocabulary) -> bool:
     items = scoped(request.workspace, Item).select_related("document__current__configuration")
     if not (item := items.filter(pk=number_in(request.POST, "item")).first()):
         return False
-    kind, sides = (Kind.RULING, log_of(item)) if source == Source.DISPUTES else (Kind.OPINION, [])
-    step = read_step(request.POST, today.about(item.document), sides)
-    judge(item, request.user, step.answer, kind if step.answer else Kind.SKIP, source, token=step.token)
+    ruling = source == Source.DISPUTES
+    token, answer = read_form(request.POST, today.about(item.document), voices_on(item) if ruling else [])
+    blind = not item.seen_by.filter(pk=request.user.pk).exists()
+    kind = Kind.SKIP if not answer else Kind.RULING if ruling else Kind.OPINION if blind else Kind.REVISION
+    judge(item, request.user, answer, kind, source, token)
     return True
-
-
-def _midnight() -> datetime:
-    return timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)

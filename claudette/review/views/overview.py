@@ -1,26 +1,30 @@
 """Progress and agreement, similar clauses, and judgements in and out."""
 
 from django.contrib import messages
+from django.db import transaction
+from django.forms import modelform_factory
 from django.http import Http404, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
-from claudette.accounts.access import MemberRequest, check_role, requires, scoped
+from claudette.accounts.access import MemberRequest, check_role, requires
 from claudette.accounts.audit import record
 from claudette.accounts.models import Role
-from claudette.analysis.exports.characters import counted
 from claudette.documents.models import Clause, Document
+from claudette.documents.reports import lock_verdicts
 from claudette.documents.views.guard import for_document
-from claudette.review.exchange import export_records, import_records
-from claudette.review.forms import PlanForm
-from claudette.review.items import item_of
+from claudette.review.answers import AnswerError
+from claudette.review.card import precedents
+from claudette.review.exchange import Imported, export_records, import_records, unused_imports
 from claudette.review.models import Item, Judgement, Plan
 from claudette.review.progress import Progress
-from claudette.review.records import MAX_BYTES, MAX_RECORDS, RecordError, read_records, write_csv, write_jsonl
-from claudette.review.similar import precedents
+from claudette.review.records import MAX_BYTES, MAX_RECORDS, read_records, write_csv, write_jsonl
 
 FORMATS = {"jsonl": (write_jsonl, "application/x-ndjson"), "csv": (write_csv, "text/csv; charset=utf-8")}
+PlanForm = modelform_factory(Plan, fields=["double_percent", "audit_percent"])
 
 
 @requires(Role.ANNOTATOR)
@@ -31,21 +35,22 @@ def progress(request: MemberRequest) -> HttpResponse:
         if form.is_valid():
             form.save()
             record(request.workspace, request.user, "review.planned", **form.cleaned_data)
-            messages.success(request, "Saved. The shares apply to clauses queued from now on.")
+            messages.success(request, _("Saved. The shares apply to clauses queued from now on."))
             return redirect(request.path)
     return render(request, "review/progress.html", {"progress": Progress(request.workspace), "form": form})
 
 
 @for_document(Role.ANNOTATOR)
 def similar(request: MemberRequest, document: Document, position: int) -> HttpResponse:
-    item = item_of(get_object_or_404(Clause, document=document, position=position))
+    item = Item.of(get_object_or_404(Clause, document=document, position=position))
     return render(request, "review/similar.html", {"precedents": precedents(request.workspace, item)})
 
 
 @requires(Role.ANNOTATOR)
 def data(request: MemberRequest) -> HttpResponse:
     judgements = Judgement.objects.filter(workspace=request.workspace).answered()
-    counts = {"total": judgements.count(), "homeless": judgements.filter(item__document=None).count()}
+    unused = judgements.filter(item__in=unused_imports(request.workspace))
+    counts = {"total": judgements.count(), "unused": unused.count()}
     return render(request, "review/data.html", counts | {"most": MAX_RECORDS})
 
 
@@ -64,27 +69,44 @@ def export_document(request: MemberRequest, document: Document, format: str) -> 
 def import_file(request: MemberRequest) -> HttpResponse:
     try:
         if "file" not in request.FILES:
-            raise RecordError("Choose a file first.")
+            raise AnswerError(_("Choose a file first."))
         records = read_records(request.FILES.getlist("file")[0].read(MAX_BYTES + 1))
-        result = import_records(request.workspace, records, request.user)
-    except RecordError as error:
-        messages.error(request, f"Nothing was imported. {error}")
-        return redirect("review:data")
-    known = f" {result.known:,} had been imported before." if result.known else ""
-    messages.success(request, f"Imported {counted(result.added, 'judgement')}.{known}")
-    if result.unknown_rationales:
-        names = ", ".join(result.unknown_rationales[:10])
-        messages.warning(request, f"Some name rationales that this workspace does not have now: {names}.")
+        _tell(request, import_records(request.workspace, records, request.user))
+    except AnswerError as error:
+        messages.error(request, _("Nothing was imported. %(fault)s") % {"fault": error})
     return redirect("review:data")
 
 
 @requires(Role.EXPERT)
 @require_POST
+@transaction.atomic
 def delete_imported(request: MemberRequest) -> HttpResponse:
-    _, counts = scoped(request.workspace, Item).filter(document=None).delete()
-    record(request.workspace, request.user, "judgements.deleted", clauses=counts.get(Item._meta.label, 0))
-    messages.success(request, "The judgements without a document are deleted.")
+    lock_verdicts(request.workspace.pk)
+    clauses = unused_imports(request.workspace).delete()[1].get(Item._meta.label, 0)
+    record(request.workspace, request.user, "judgements.deleted", clauses=clauses)
+    messages.success(request, _("The judgements that no document uses are deleted."))
     return redirect("review:data")
+
+
+def _tell(request: MemberRequest, result: Imported) -> None:
+    said = [ngettext("Imported %d judgement.", "Imported %d judgements.", result.added) % result.added]
+    if count := result.known:
+        said.append(ngettext("%d had been imported before.", "%d had been imported before.", count) % count)
+    if count := result.edited:
+        said.append(
+            ngettext("%d edited row is now your ruling.", "%d edited rows are now your rulings.", count)
+            % count
+        )
+    messages.success(request, " ".join(said))
+    if result.unasked:
+        message = _(
+            "Rows with no “fair” say nothing about the newer categories, unless the file names them. "
+            "Write “all” there for rows that were checked for every category."
+        )
+        messages.info(request, message)
+    if result.unknown_rationales:
+        message = _("Some name rationales that this workspace does not have now: %(ids)s.")
+        messages.warning(request, message % {"ids": ", ".join(result.unknown_rationales[:10])})
 
 
 def _export(request: MemberRequest, format: str, document: Document | None) -> StreamingHttpResponse:

@@ -5,7 +5,7 @@
   const desk = one("#console"), search = one("#search"), query = one("input", search), outline = one("#outline");
   const tick = (choice) => one("[name=category]", choice);
   const activeChoice = () => one(".choice.active", desk);
-  const shownMatches = () => all("li:not([hidden])", search);
+  const shownMatches = () => all("[role=option]:not([hidden])", search);
   const selectedMatch = () => one("[aria-selected=true]", search);
   const step = (list, from, by) => list[(list.indexOf(from) + by + list.length) % list.length];
   let busy = false; // the next clause is on its way
@@ -21,20 +21,25 @@
 
   // Searching
 
-  function openSearch() {
+  function openSearch(category = "") {
     query.value = "";
+    search.dataset.within = category;
     search.showModal();
     filter();
   }
 
+  // With no words it lists the categories under their headings; rationales come with a search.
   function filter() {
-    const words = query.value.toLowerCase().split(/\s+/).filter(Boolean);
-    for (const match of all("li", search)) {
-      match.hidden = !words.every((word) => match.textContent.toLowerCase().includes(word));
+    const words = query.value.toLowerCase().split(/\s+/).filter(Boolean), { within } = search.dataset;
+    for (const match of all("[role=option]", search)) {
+      const { category, rationale } = match.dataset, text = match.textContent.toLowerCase();
+      const offered = within ? rationale && category === within : !rationale || words.length;
+      match.hidden = !offered || !words.every((word) => text.includes(word));
     }
     const shown = shownMatches();
     one(".none", search).hidden = shown.length > 0;
-    select(shown.find((match) => match.dataset.rationale?.toLowerCase() === words.join(" ")) ?? shown[0]);
+    const named = ({ dataset }) => (dataset.rationale ?? dataset.name).toLowerCase() === words.join(" ");
+    select(shown.find(named) ?? shown.find(({ dataset }) => !dataset.rationale) ?? shown[0]);
   }
 
   function select(match) {
@@ -47,7 +52,8 @@
   function choose(match) {
     const { category, rationale, level } = match.dataset;
     const choice = all(".choice", desk).find((each) => each.dataset.category === category) ?? addChoice(category);
-    if (!tick(choice).checked || level === "3") setLevel(choice, level);
+    const isAside = one(".aside :checked", choice);
+    if (!tick(choice).checked || (level === "3" && !isAside)) setLevel(choice, level);
     tick(choice).checked = true;
     if (rationale) {
       const box = all(".option input", choice).find((each) => each.value === rationale) ?? addOption(choice, match);
@@ -78,7 +84,7 @@
 
   query.addEventListener("input", filter);
   search.addEventListener("click", ({ target }) => {
-    if (target.closest("li")) choose(target.closest("li"));
+    if (target.closest("[role=option]")) choose(target.closest("[role=option]"));
     else if (target === search) search.close();
   });
   search.addEventListener("keydown", (event) => {
@@ -112,13 +118,18 @@
     if (wanted && !busy) htmx.ajax("GET", wanted.href, { source: desk, target: desk });
   }
 
+  function neighbour(by) {
+    const lines = all("a.line", outline);
+    return lines[lines.indexOf(currentLine()) + by];
+  }
+
   function nextOpenLine() {
     const lines = all(".open, .disputed, [aria-current]", outline);
     return step(lines, currentLine(), 1);
   }
 
   outline?.addEventListener("click", (event) => {
-    const line = event.target.closest(".line");
+    const line = event.target.closest("a.line");
     if (line && !event.ctrlKey && !event.metaKey) {
       event.preventDefault();
       goTo(line);
@@ -128,13 +139,16 @@
   // Keys
 
   const moves = {
-    j: () => goTo(currentLine().nextElementSibling),
-    k: () => goTo(currentLine().previousElementSibling),
+    j: () => goTo(neighbour(1)),
+    k: () => goTo(neighbour(-1)),
     n: () => goTo(nextOpenLine()),
   };
   const edits = {
     x: (choice) => tick(choice).click(),
     l: (choice) => one(".levels input:not(:checked)", choice).click(),
+    g: (choice) => one("[value=safeguarded]", choice).click(),
+    o: (choice) => one("[value=out_of_scope]", choice).click(),
+    m: (choice) => openSearch(choice.dataset.category),
     arrowdown: (choice) => activate(step(all(".choice", desk), choice, 1)),
     arrowup: (choice) => activate(step(all(".choice", desk), choice, -1)),
   };
@@ -161,7 +175,9 @@
     }
   });
 
-  desk.addEventListener("click", ({ target }) => target.closest("#find") && openSearch());
+  desk.addEventListener("click", ({ target }) => {
+    if (target.closest("#find, .more")) openSearch(target.closest(".choice")?.dataset.category);
+  });
   desk.addEventListener("change", ({ target }) => {
     const choice = target.closest(".choice");
     if (target.checked) tick(choice).checked = true;
