@@ -210,7 +210,7 @@ class _Importer:
         step.user = self._user if step.author == str(self._user) else None
         copied = ("lead_in", "list_items", "heading", "language", "audit", "document_digest")
         fields = {name: getattr(record, name) for name in copied}
-        source = {"document_name": record.document, "origin": str(record.document_id or "")}
+        source = {"document_name": record.document.strip(), "origin": str(record.document_id or "")}
         step.item = Item.new(record.text, workspace=self._workspace, **fields, **source)
         return step
 

@@ -174,8 +174,8 @@ def _json_lines(text: str) -> Iterator[tuple[int, Any]]:
 
 def _csv_rows(text: str) -> Iterator[tuple[int, dict[str, Any]]]:
     lines = io.StringIO(text, newline="")
-    above, delimiter, names = _header(lines)
-    reader = csv.reader(lines, delimiter=delimiter, strict=True)
+    above, delimiter, spaced, names = _header(lines)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=spaced, strict=True)
     try:
         for row in filter(lambda row: any(map(str.strip, row)), reader):
             with at_line(line := above + reader.line_num):
@@ -188,7 +188,7 @@ def _csv_rows(text: str) -> Iterator[tuple[int, dict[str, Any]]]:
             raise AnswerError(_("A cell does not end, or is too long. Check its quotation marks.")) from None
 
 
-def _header(lines: Iterable[str]) -> tuple[int, str, list[str]]:
+def _header(lines: Iterable[str]) -> tuple[int, str, bool, list[str]]:
     """Reads up to the row that names the columns, which also shows what separates them."""
     for number, line in zip(range(1, 20), lines, strict=False):
         for delimiter in ",;\t|":
@@ -196,7 +196,7 @@ def _header(lines: Iterable[str]) -> tuple[int, str, list[str]]:
             if {"text", "unfair"} <= set(names):
                 if twice := [name for name in COLUMNS if names.count(name) > 1]:
                     raise AnswerError(_("The column “%(column)s” is there twice.") % {"column": twice[0]})
-                return number, delimiter, names
+                return number, delimiter, f"{delimiter} " in line, names
     raise AnswerError(_("The file needs a header row with the columns “text” and “unfair”, or JSON objects."))
 
 

@@ -219,6 +219,7 @@ def test_any_text_survives_either_format(text, write):
         SHEET.encode("utf-8-sig"),
         SHEET.replace("\n", "\r\n").encode("utf-16"),
         SHEET.replace(",u", ";u").replace(".,", ".;").encode(),
+        SHEET.replace(",u", ", u").encode(),
         f"My labels\n\n{SHEET},\n".replace("text,unfair", "Text , Unfair").encode(),
     ],
 )
