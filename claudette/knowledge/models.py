@@ -19,6 +19,10 @@ class Revision(models.Model):
     examples = models.JSONField(default=list)
     author = models.TextField(blank=True)  # whom the wording is credited to
     legal_basis = models.JSONField(default=list)
+    counterexamples = models.JSONField(default=list)
+    needs = models.JSONField(default=list)
+    remedy = models.TextField(blank=True)
+    wording = models.TextField(blank=True)
     saved_by = models.CharField(max_length=200)
     note = models.CharField(max_length=200, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
@@ -33,10 +37,10 @@ class Revision(models.Model):
 
     @property
     def rationale(self) -> Rationale:
-        examples, basis = tuple(self.examples), tuple(self.legal_basis)
-        return Rationale(
-            self.rationale_id, self.category, self.level, self.text, examples, self.author, basis
-        )
+        lists = {name: tuple(getattr(self, name)) for name in ("examples", "legal_basis", "counterexamples")}
+        texts = {name: getattr(self, name) for name in ("category", "text", "author", "remedy", "wording")}
+        needs = tuple(map(tuple, self.needs))
+        return Rationale(self.rationale_id, level=self.level, needs=needs, **lists, **texts)
 
 
 class Sensitivity(models.Model):

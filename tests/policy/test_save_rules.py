@@ -70,6 +70,6 @@ def test_only_the_workspaces_experts_save(expert, annotator, stranger):
 
 
 def test_a_retired_category_takes_only_its_own_rules_with_it():
-    text = f"If a clause is auto renewal then it is clearly unfair.\n{INDIRECT}"
-    assert usable_rules(text, Draft([Rationale("renew-1", "auto_renewal", 2, "It renews.")])) == text
+    text = f"If a clause is pet fees then it is clearly unfair.\n{INDIRECT}"
+    assert usable_rules(text, Draft([Rationale("pets-1", "pet_fees", 2, "Pets cost more.")])) == text
     assert usable_rules(text, Draft()) == INDIRECT
