@@ -96,13 +96,13 @@ def faults_for(trial):
             "SIGKILL everything, and start again": lambda: trial.restart(site.web),
         }
     return {
-        "stop Redis until the batch is done, then send more": trial.outlast_redis,
         "SIGKILL every analysis process": lambda: [worker.kill_analysis() for worker in site.workers],
         "restart Redis empty, with a batch sent meanwhile": lambda: trial.restart(
             site.redis, lambda: trial.send(2)
         ),
         "SIGKILL PostgreSQL, and start it again": lambda: trial.restart(site.postgres, lambda: time.sleep(1)),
         "SIGKILL the web server, and start it again": lambda: trial.restart(site.web),
+        "stop Redis until the batch is done, then send more": trial.outlast_redis,
         "lose a worker's machine for good": site.workers[0].kill,
     }
 

@@ -15,7 +15,7 @@ from claudette.accounts.models import Workspace
 from claudette.analysis.exports import export_batch
 from claudette.analysis.report import Report
 from claudette.api.entries import Incoming
-from claudette.api.models import Batch, Event, Item
+from claudette.api.models import Batch, BatchItem, Event
 from claudette.api.schemas import BatchState, BatchStatus, Counts
 from claudette.api.webhooks import announce
 from claudette.documents.models import Analysis, Document, StoredReport
@@ -42,8 +42,8 @@ def create_batch(workspace: Workspace, entries: list[Incoming], by: User | str) 
     analyses = submit(
         workspace, submissions, priority=Priority.BULK, user=by if isinstance(by, User) else None
     )
-    Item.objects.bulk_create(
-        Item(batch=batch, position=position, custom_id=entry.custom_id, analysis=analysis)
+    BatchItem.objects.bulk_create(
+        BatchItem(batch=batch, position=position, custom_id=entry.custom_id, analysis=analysis)
         for position, (entry, analysis) in enumerate(zip(entries, analyses, strict=True))
     )
     audit.record(workspace, by, "batch.created", batch.pk, count=len(entries))

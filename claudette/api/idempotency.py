@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.db import transaction
 
 from claudette.api.keys import KeyRequest
-from claudette.api.models import Reply
+from claudette.api.models import FirstAnswer
 from claudette.api.problems import ProblemError
 
 KEPT = timedelta(days=7)
@@ -23,7 +23,7 @@ def once(
         return act(), {}
     asked = _digest(f"{request.path} {fingerprint()}")
     with transaction.atomic():
-        reply, first = Reply.objects.get_or_create(
+        reply, first = FirstAnswer.objects.get_or_create(
             workspace=request.workspace, key=_digest(key), defaults={"request": asked}
         )
         if first:

@@ -64,7 +64,7 @@ class Batch(models.Model):
         return reverse("api:batch", args=[self.pk])
 
 
-class Item(models.Model):
+class BatchItem(models.Model):
     """A document's place in a batch. It outlives the document, so that the counts still add up."""
 
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="items", db_index=False)
@@ -79,7 +79,7 @@ class Item(models.Model):
         return f"item {self.position} of {self.batch_id}"
 
 
-class Reply(models.Model):
+class FirstAnswer(models.Model):
     """What came of the first request with an `Idempotency-Key`: ids and counts, never contract text."""
 
     workspace = models.ForeignKey(Workspace, models.CASCADE, db_index=False)

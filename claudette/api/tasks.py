@@ -3,7 +3,7 @@ from django.utils import timezone
 
 from claudette.api import idempotency, webhooks
 from claudette.api.batches import close_if_finished
-from claudette.api.models import Batch, Delivery, Item, Reply
+from claudette.api.models import Batch, BatchItem, Delivery, FirstAnswer
 from claudette.celery import periodic
 
 
@@ -17,7 +17,7 @@ def close_finished_batches() -> None:
 @periodic(seconds=3600)
 def delete_old_records() -> None:
     now = timezone.now()
-    Reply.objects.filter(created_at__lt=now - idempotency.KEPT).delete()
+    FirstAnswer.objects.filter(created_at__lt=now - idempotency.KEPT).delete()
     Delivery.objects.filter(finished_at__lt=now - webhooks.KEPT).delete()
-    documents = Item.objects.filter(batch=OuterRef("pk"), analysis__isnull=False)
+    documents = BatchItem.objects.filter(batch=OuterRef("pk"), analysis__isnull=False)
     Batch.objects.filter(~Exists(documents), finished_at__lt=now - idempotency.KEPT).delete()

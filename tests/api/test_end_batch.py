@@ -1,7 +1,7 @@
 """Cancelling a batch, and deleting it or its documents."""
 
 from claudette.api.endpoints import batches as endpoints
-from claudette.api.models import Item
+from claudette.api.models import BatchItem
 from claudette.documents.models import Analysis, Document
 from claudette.documents.storing import store_report
 from claudette.leases.claims import claim
@@ -52,4 +52,4 @@ def test_a_deleted_document_still_counts_and_leaves_no_text(api):
 def test_deleting_a_batch_deletes_its_documents_only(api, document):
     batch = api.start(*texts(2))
     assert api.delete(batch).status_code == 204
-    assert list(Document.objects.all()) == [document] and not Item.objects.exists()
+    assert list(Document.objects.all()) == [document] and not BatchItem.objects.exists()

@@ -4,7 +4,7 @@ import httpx
 import pytest
 
 from claudette.api import batches
-from claudette.api.models import Batch, Reply
+from claudette.api.models import Batch, FirstAnswer
 from claudette.documents.models import Document
 from tests.api.clients import TERMS, ApiClient, problem, texts, upload
 from tests.support.factories import run_jobs
@@ -43,7 +43,7 @@ def test_a_stored_reply_holds_no_text(api):
     waiting = api.send("/analyze?wait=0", {"text": TERMS}, **KEY)
     run_jobs()
     assert api.send("/analyze", {"text": TERMS}, **KEY).json()["text"] == TERMS.strip()
-    assert "terminate" not in str(Reply.objects.values().get())
+    assert "terminate" not in str(FirstAnswer.objects.values().get())
     api.delete(f"/documents/{waiting['Document-Id']}")
     assert problem(api.send("/analyze", {"text": TERMS}, **KEY)) == (404, "not_found")
 

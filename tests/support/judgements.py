@@ -2,7 +2,6 @@
 
 from claudette.documents.configuration import current_draft
 from claudette.review.answers import Answer, Label
-from claudette.review.items import item_of, new_item, stored
 from claudette.review.judging import judge
 from claudette.review.models import Item
 
@@ -11,7 +10,7 @@ def judge_clause(user, clause, *, audit=False, language="en", kind="opinion", **
     """`clause` is a Clause row or a bare text. Each keyword is category=(level, *rationale ids)."""
     workspace = user.memberships.get().workspace
     is_text = isinstance(clause, str)
-    item = stored(new_item(clause, workspace=workspace, language=language) if is_text else item_of(clause))
+    item = (Item.new(clause, workspace=workspace, language=language) if is_text else Item.of(clause)).stored()
     if audit:
         Item.objects.filter(pk=item.pk).update(audit=True)
     labels = {category: Label(level, tuple(ids)) for category, (level, *ids) in unfair.items()}

@@ -22,7 +22,7 @@ BODIES = {JSON: ref("NewDocument"), MULTIPART: form("file", FILE), "application/
 router = Router(tags=["Documents"])
 
 
-class Options(Schema):
+class AnalyzeOptions(Schema):
     wait: int = Field(30, ge=0, le=120, description="Seconds to wait for the report.")
     filename: Name = Field("document", description="For a file that is sent as the whole body.")
 
@@ -30,7 +30,7 @@ class Options(Schema):
 @router.post("/analyze", auth=WRITE, response={200: Report, 202: StoredDocument}, openapi_extra=takes(BODIES))
 def analyze(
     request: KeyRequest,
-    options: Query[Options],
+    options: Query[AnalyzeOptions],
     idempotency_key: str = IDEMPOTENCY_KEY,
 ) -> HttpResponse:
     """Analyses one document ahead of any batch, and keeps it in the workspace.

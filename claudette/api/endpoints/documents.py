@@ -13,7 +13,7 @@ from claudette.analysis.exports import FORMATS
 from claudette.analysis.report import Report
 from claudette.api.intake import JSON
 from claudette.api.keys import DELETE, KeyRequest
-from claudette.api.models import Item
+from claudette.api.models import BatchItem
 from claudette.api.openapi import gives
 from claudette.api.paging import DatedPaging, Listing
 from claudette.api.problems import ProblemError
@@ -104,7 +104,7 @@ def described(document: Document) -> StoredDocument:
 
 
 def _documents(request: KeyRequest) -> QuerySet[Document]:
-    item = Item.objects.filter(analysis__document=OuterRef("pk"))
+    item = BatchItem.objects.filter(analysis__document=OuterRef("pk"))
     return (
         scoped(request.workspace, Document)
         .select_related("current")

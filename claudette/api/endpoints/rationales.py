@@ -45,7 +45,7 @@ class StoredRationale(Output):
     revision: int = Field(description="0 for a built-in one as shipped.")
 
 
-class Citation(Output):
+class StoredCitation(Output):
     label: str
     url: str
 
@@ -54,7 +54,7 @@ class StoredCategory(Output):
     id: str
     name: str
     description: str
-    legal_basis: list[Citation]
+    legal_basis: list[StoredCitation]
 
 
 @router.get("/categories", response=Listing[StoredCategory])

@@ -32,5 +32,7 @@ class Migration(migrations.Migration):
                 to=settings.AUTH_USER_MODEL,
             ),
         ),
+        migrations.RenameModel("Item", "BatchItem"),
+        migrations.RenameModel("Reply", "FirstAnswer"),
         migrations.RunPython(name_makers_of_keys, migrations.RunPython.noop),
     ]
