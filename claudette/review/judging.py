@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from claudette.accounts.audit import record
-from claudette.documents.models import Document
+from claudette.documents.models import Clause, Document
 from claudette.documents.reports import holding, lock_verdicts, restate
 from claudette.review.answers import Answer, agree, merge
 from claudette.review.models import Item, Judgement
@@ -71,16 +71,25 @@ def settle_keys(workspace_id: int, keys: Collection[str]) -> None:
         some = ordered[first : first + CHUNK]
         items = list(Item.objects.filter(workspace=workspace_id, key__in=some))
         logs = _logs(items)
+        marked = {item.key for item in items if _is_marked(item)}
         for item in items:
             _settle(item, logs[item.pk])
         Item.objects.bulk_create(items, update_conflicts=True, unique_fields=["id"], update_fields=OUTCOME)
-        documents |= {*holding(workspace_id, some).values_list("pk", flat=True)}
+        # Boilerplate is in every document, but calling it fair matters only to those with a finding on it.
+        marked |= {item.key for item in items if _is_marked(item)} | {*some} - {item.key for item in items}
+        flagged = Clause.objects.filter(workspace=workspace_id, key__in=some, findings__isnull=False)
+        documents |= {*holding(workspace_id, marked).values_list("pk", flat=True)}
+        documents |= {*flagged.values_list("document", flat=True)}
         documents |= {item.document_id for item in items if item.document_id}
     restate((Document(pk=pk) for pk in sorted(documents)), add_verdicts)
 
 
 def voices_on(item: Item) -> list[Judgement]:
     return _voices(_logs(Item.objects.filter(workspace=item.workspace_id, key=item.key))[item.pk])
+
+
+def _is_marked(item: Item) -> bool:
+    return item.disputed or bool(Answer.load(item.verdict or {}).marks)
 
 
 def _logs(items: Iterable[Item]) -> dict[int, list[Judgement]]:

@@ -49,9 +49,9 @@ class Signatures:
 
     def _why_lapsed(self, signature: SignOff) -> str:
         if set(self._checked) - set(signature.checked):
-            return _("It has lapsed: the document has since been checked for more kinds of term.")
+            return _("The document has since been checked for more kinds of term.")
         if self.unjudged or signature.digest != self._digest:
-            return _("It has lapsed: the findings have changed since.")
+            return _("The findings have changed since.")
         return ""
 
 

@@ -54,8 +54,9 @@ def add_verdicts(document: Document, report: Report) -> None:
 def _apply(clause: Clause, item: Item, answer: Answer, memory: Callable[[], dict[str, Rationale]]) -> None:
     by, day = item.decided_by, str(timezone.localdate(item.decided_at))
     found = {finding.category: finding for finding in (*clause.set_aside, *clause.findings)}
-    for category in found.keys() & answer.fair:
-        found[category].verdict = found[category].verdict or Verdict("rejected", by, day)
+    for finding in clause.findings:  # one that is set aside does not count anyway
+        if finding.category in answer.fair:
+            finding.verdict = finding.verdict or Verdict("rejected", by, day)
     for category, mark in answer.marks.items():
         reasons = _reasons(mark, memory())
         level = mark.level if isinstance(mark, Label) else None

@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 from claudette.accounts.models import Role
 from claudette.review.models import Judgement, Plan
 from claudette.review.settled import settled_judgements
+from rationales import CATEGORIES, GROUPS
 from tests.support.factories import client_for, make_document, make_member, make_report
 
 CLOSE = ("We may close your account at any time, for any reason.", "TER-24", 3, 0.6)
@@ -74,6 +75,23 @@ def test_a_whole_document_is_reviewed_and_signed_off(site, page):
     page.get_by_role("button", name="Sign off").click()
     expect(page.get_by_text(f"Signed off by {page.user}")).to_be_visible()
     expect(page.get_by_text("Confirmed by a person")).to_be_visible()
+
+
+def test_categories_are_found_under_their_groups_and_set_aside_by_keyboard(site, page):
+    page.goto(f"/review/documents/{make_document(site.workspace).pk}/")
+    page.keyboard.press("g")
+    page.keyboard.press("/")
+    expect(page.locator("#matches [role=option]:visible")).to_have_count(len(CATEGORIES))
+    expect(page.get_by_role("group", name=GROUPS["disputes"])).to_contain_text("Arbitration")
+    page.keyboard.press("Escape")
+    search(page, "jurisdiction")
+    for key in ("m", "Enter"):
+        page.keyboard.press(key)
+    press(page, "a")
+
+    (settled,) = settled_judgements(site.workspace)
+    assert settled.answer.set_aside["unilateral_termination"].reason == "safeguarded"
+    assert len(settled.answer.unfair["jurisdiction"].rationales) == 1
 
 
 def test_people_who_ask_and_send_at_the_same_moment_never_collide(site):

@@ -68,7 +68,7 @@ def test_a_sign_off_lapses_when_a_verdict_changes(console, annotator, document, 
     desk = console(annotator, f"{path}?clause=1")
     desk.press("accept", category="arbitration", **{"level-arbitration": "2"})
     assert review_status(document) is None
-    assert "lapsed: the findings have changed" in annotator.get(f"/documents/{document.pk}/").text
+    assert "The findings have changed since" in annotator.get(f"/documents/{document.pk}/").text
     desk.press("undo")
     assert review_status(document) and "password" in desk.clause
 

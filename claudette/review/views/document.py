@@ -43,7 +43,7 @@ class Line:
             return "open"
         if any(finding.stands for finding in self.clause.findings):
             return "unfair"
-        if any(not each.verdict or each.verdict.decision == "set_aside" for each in self.clause.set_aside):
+        if self.clause.set_aside:
             return "aside"
         return "fair" if self.judged or self.clause.findings else "plain"
 

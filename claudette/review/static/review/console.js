@@ -187,11 +187,15 @@
 
   // Each new clause
 
-  function arrive() {
+  const narrow = matchMedia("(max-width: 56rem)");
+
+  function arrive(first) {
     const form = one("#judgement");
     activate(one(".choice", desk));
     form.focus({ preventScroll: true });
-    if (!outline) return scrollTo(0, 0);
+    if (narrow.matches && !first) (outline ?? desk).scrollIntoView(); // or the answer would be out of sight
+    else if (!outline) scrollTo(0, 0);
+    if (!outline) return;
     const line = one(`#line-${form.dataset.position}`);
     if (wanted && wanted.id !== line.id) return setTimeout(goTo);
     wanted = null;
@@ -209,5 +213,5 @@
     });
   });
   htmx.config.defaultSettleDelay = 0; // or a quick key would reach a form that htmx has not yet taken over
-  arrive();
+  arrive(true);
 })();
