@@ -71,6 +71,12 @@ class Finding:
         return decision == "set_aside" or (self.set_aside_because is not None and decision != "confirmed")
 
     @property
+    def set_aside_by_model(self) -> bool:
+        """Whatever a person made of it since."""
+        by_person = self.verdict and self.verdict.decision == "set_aside"
+        return bool(self.set_aside_because and (self.set_aside_because.spans or not by_person))
+
+    @property
     def stands(self) -> bool:
         return not self.is_set_aside and not (self.verdict and self.verdict.decision == "rejected")
 

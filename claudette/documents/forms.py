@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 from importlib.resources import files
 from textwrap import shorten
@@ -6,11 +7,13 @@ from typing import Any
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.core.validators import URLValidator
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from claudette.analysis.report import Failure
 from claudette.documents.submitting import Submission
 from claudette.reading.document import LimitError
+from claudette.reading.languages import ANY
 from claudette.reading.limits import MAX_BYTES, MEGABYTE
 
 SAMPLE_NAME = "Plumwhistle Terms of Service (sample).md"
@@ -41,11 +44,21 @@ class UploadForm(forms.Form):
         text, url = self.cleaned_data["text"], self.cleaned_data["url"]
         typed = [Submission(url, url=url)] if url else []
         if text.strip():
-            first_line = text.strip()[:200].splitlines()[0].strip("# ")
-            typed.append(Submission(shorten(first_line, 70, placeholder="…"), text.encode()))
+            typed.append(Submission(_name_of_pasted(text), text.encode()))
         if self.cleaned_data["sample"]:
             typed.append(Submission(SAMPLE_NAME, (files(__package__) / "sample.md").read_bytes()))
         return typed
+
+
+def _name_of_pasted(text: str) -> str:
+    """Its title: the first short line that speaks of terms. A web page's menu often comes before it."""
+    lines = [line.strip("#*=- \t") for line in text.strip()[:3_000].splitlines()]
+    titles = [
+        line for line in lines if len(line) <= 70 and re.search(str(ANY.subjects["terms"]), line.lower())
+    ]
+    wordy = [line for line in lines if len(re.findall(r"[^\W\d_]{2,}", line)) >= 5]
+    name = next(iter(titles + wordy or sorted(lines, key=len, reverse=True)), "")
+    return shorten(name, 70, placeholder="…").lstrip("…") or gettext("Pasted text")
 
 
 def _from_file(file: UploadedFile) -> Submission:

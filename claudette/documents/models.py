@@ -1,12 +1,13 @@
 import hashlib
+import re
 import uuid
 import zlib
+from collections.abc import Iterable
 
 from django.contrib.auth.models import User
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
 
 from claudette.accounts.models import Workspace
@@ -17,6 +18,12 @@ from claudette.leases.models import LeasedJob
 def text_hash(text: str) -> str:
     """Names a clause by its words, however they were wrapped."""
     return hashlib.blake2b(" ".join(text.split()).encode(), digest_size=16).hexdigest()
+
+
+def named(words: Iterable[str], *fields: str) -> models.Q:
+    """Each word is in one of the fields. On SQLite, `icontains` would tell "Ä" from "ä"."""
+    anywhere = ([(f"{field}__iregex", re.escape(word)) for field in fields] for word in words)
+    return models.Q(*(models.Q(*tests, _connector="OR") for tests in anywhere))
 
 
 class Document(models.Model):
@@ -32,6 +39,7 @@ class Document(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="documents", db_index=False)
     name = models.CharField(max_length=255)
+    uploaded_as = models.CharField(max_length=255, blank=True)  # what it was called before it was renamed
     url = models.TextField(blank=True)
     size = models.IntegerField(default=0)
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
@@ -57,6 +65,11 @@ class Document(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("documents:detail", args=[self.pk])
+
+    @property
+    def file_name(self) -> str:
+        """Its ending tells the format, whatever the document is called now."""
+        return self.uploaded_as or self.name
 
     @property
     def readable(self) -> bool:
@@ -110,6 +123,7 @@ class Analysis(LeasedJob):
 
     queue = "analysis"
     handler = "claudette.workflows.analysing.analyse"
+    failure_handler = "claudette.workflows.analysing.give_up_analysis"
     max_attempts = 4
     time_limit = 900
 
@@ -121,19 +135,14 @@ class Analysis(LeasedJob):
     release = models.CharField(max_length=200, blank=True)  # of the software and model that read the file
     for_comparison = models.BooleanField(default=False)  # its report leaves the document's own in place
 
-    def gave_up(self) -> None:
-        import_string("claudette.workflows.analysing.give_up_analysis")(self)
-
 
 class Download(LeasedJob):
     """Fetches a document that was given by its address. Its analysis waits until then."""
 
     handler = "claudette.workflows.analysing.download"
+    failure_handler = "claudette.workflows.analysing.give_up_download"
 
     analysis = models.OneToOneField(Analysis, models.CASCADE)
-
-    def gave_up(self) -> None:
-        import_string("claudette.workflows.analysing.give_up_download")(self)
 
 
 class StoredReport(models.Model):
@@ -221,11 +230,11 @@ class Feedback(models.Model):
     """One click on a result page. Append-only: a person's latest word on a clause and category counts."""
 
     class Kind(models.TextChoices):
-        RIGHT = "right"
-        WRONG = "wrong"
-        OTHER_RATIONALE = "other_rationale"
-        MISSED = "missed"
-        WITHDRAWN = "withdrawn"
+        RIGHT = "right", _("right")
+        WRONG = "wrong", _("wrong")
+        OTHER_RATIONALE = "other_rationale", _("another rationale fits better")
+        MISSED = "missed", _("missed")
+        WITHDRAWN = "withdrawn", _("withdrawn")
 
     workspace = models.ForeignKey(Workspace, models.CASCADE)
     document = models.ForeignKey(Document, models.CASCADE, related_name="feedback")

@@ -1,30 +1,25 @@
-"""A report as a document to read, with its summary. Written without a template, for long contracts' sake."""
+"""A report as a document to read. Written without a template, for long contracts' sake."""
 
-from collections import deque
-from collections.abc import Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape
 
-from django.utils import timezone
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
 
-from claudette.analysis.exports.account import Account, Group, Options
-from claudette.analysis.exports.characters import pieces, printable
-from claudette.analysis.report import Clause, Finding, Report
+from claudette.analysis.exports.account import Account, Stretch
+from claudette.analysis.exports.characters import pieces
+from claudette.analysis.exports.presenting import ShownFinding
+from claudette.documents.models import text_hash
 from claudette.reading.document import Block
-from rationales import CATEGORIES, category_named
-from rationales.translations import translated_category, translated_level_name
+from rationales import Category
 
 DEEPEST_INDENT = 4
 
 
-def standing_level(finding: Finding) -> int:
-    return finding.final_level if finding.stands else 0
-
-
 @dataclass(frozen=True)
-class Mark:
+class Tick:
     """Where a flagged clause lies in the document."""
 
     position: int
@@ -32,92 +27,81 @@ class Mark:
     percent: str
 
 
-@dataclass(frozen=True)
-class SummaryRow:
-    id: str
-    name: str
-    clearly: int
-    potentially: int
-
-
 class Paper:
-    def __init__(self, report: Report, language: str) -> None:
-        self._report = report
-        self._language = language
-        self._account = Account(report, Options(timezone.localdate()))
-        self.clearly, self.potentially = self._account.levels[3], self._account.levels[2]
-        self.rejected = self._account.levels[0]
-        self.removed = sum(len(clause.removed) for clause in report.clauses)
-        self.level_names = {str(level): translated_level_name(level, language) for level in (2, 3)}
+    """`noted` has the hashes of the clauses that have feedback."""
+
+    def __init__(self, account: Account, noted: Collection[str] = ()) -> None:
+        self._account, self._report, self._noted = account, account.report, noted
 
     @cached_property
-    def marks(self) -> list[Mark]:
+    def ticks(self) -> list[Tick]:
+        length = len(self._report.text)
         return [
-            Mark(position, _level(clause), f"{100 * clause.start / len(self._report.text):.2f}")
+            Tick(
+                position,
+                max(each.standing_level for each in clause.findings),
+                f"{100 * clause.start / length:.2f}",
+            )
             for position, clause in enumerate(self._report.clauses)
             if clause.findings
         ]
 
-    @cached_property
-    def rows(self) -> list[SummaryRow]:
-        """The categories with findings, gravest first, and then those without."""
-        groups = {group.category.id: group for group in self._account.groups}
-        groups |= {key: Group(category, []) for key, category in CATEGORIES.items() if key not in groups}
-        return [
-            SummaryRow(key, self._name(key), group.count(3), group.count(2)) for key, group in groups.items()
-        ]
+    @property
+    def clear(self) -> list[tuple[str, list[Category]]]:
+        """The categories that were checked and have no finding, by heading."""
+        found = {each.category.id for each in self._account.findings}
+        rest = ((title, [c for c in every if c.id not in found]) for title, every in self._account.checked)
+        return [(title, categories) for title, categories in rest if categories]
 
     def html(self) -> SafeString:
-        report = self._report
-        waiting = deque(enumerate(report.clauses))
-        blocks = report.blocks or [Block("paragraph", 0, len(report.text))]
+        blocks = self._account.laid_out()
         return mark_safe(
-            "\n".join(self._block(block, "".join(self._inside(block, waiting))) for block in blocks)
+            "\n".join(_block(block, "".join(map(self._stretch, inside))) for block, inside in blocks)
         )
 
-    def _block(self, block: Block, inside: str) -> str:
-        if block.kind == "heading":
-            tag = f"h{min(max(block.depth, 1) + 1, 6)}"
-            return f"<{tag}>{inside}</{tag}>"
-        return f'<p class="is-{block.kind} depth-{min(block.depth, DEEPEST_INDENT)}">{inside}</p>'
+    def _stretch(self, stretch: Stretch) -> str:
+        if stretch.position is None:
+            return escape(stretch.text)
+        clause, show = self._report.clauses[stretch.position], self._account.show
+        attributes = f'id="c{stretch.position}"'
+        attributes += "" if clause.language == self._report.language else f' lang="{escape(clause.language)}"'
+        note = ""
+        if self._noted and text_hash(clause.text) in self._noted:
+            note = f' <span class="badge info noted">{escape(_("Feedback"))}</span>'
+        if not (stretch.findings or stretch.covering or clause.removed or clause.near_misses):
+            return f'<span class="clause" {attributes}>{escape(stretch.text)}{note}</span>'
 
-    def _inside(self, block: Block, waiting: deque[tuple[int, Clause]]) -> Iterator[str]:
-        text, done = self._report.text, block.start
-        while waiting and waiting[0][1].start < block.end:
-            position, clause = waiting.popleft()
-            yield escape(printable(text[done : clause.start]))
-            yield self._clause(position, clause)
-            done = clause.end
-        yield escape(printable(text[done : block.end]))
-
-    def _clause(self, position: int, clause: Clause) -> str:
-        language = "" if clause.language == self._report.language else f' lang="{escape(clause.language)}"'
-        if not (clause.findings or clause.removed):
-            return f'<span class="clause" id="c{position}"{language}>{escape(printable(clause.text))}</span>'
+        own = [*stretch.findings, *show(clause, clause.removed, "removed")]
         evidence = [
-            span for finding in clause.findings for match in finding.rationales[:1] for span in match.evidence
+            span for each in (*own, *stretch.covering) for span in each.finding.rationales[0].evidence
         ]
         words = "".join(
             f"<b>{escape(piece)}</b>" if matched else escape(piece)
             for piece, matched in pieces(clause.text, clause.start, evidence)
         )
-        tags = [self._tag(finding, standing_level(finding)) for finding in clause.findings]
-        tags += [self._tag(finding, 0) for finding in clause.removed]
-        return (
-            f'<span class="clause flagged level-{_level(clause)}" id="c{position}"{language} '
-            f'role="button" tabindex="0"><mark>{words}</mark>{"".join(tags)}</span>'
-        )
-
-    def _tag(self, finding: Finding, level: int) -> str:
-        spoken = f'<span class="visually-hidden">{self.level_names[str(level)]}: </span>' if level else ""
-        return (
-            f' <span class="badge level-{level}" data-category="{escape(finding.category)}" '
-            f'data-level="{level}">{spoken}{escape(self._name(finding.category))}</span>'
-        )
-
-    def _name(self, category: str) -> str:
-        return translated_category(category_named(category), self._language).name
+        badges = "".join(map(_badge, (*own, *show(clause, clause.unflagged_near_misses, "near_miss"))))
+        if own or stretch.covering:
+            # Steps from finding to finding pass over the clauses that are only `apart`.
+            kind = "flagged" if clause.findings or clause.removed else "flagged apart"
+            attributes += ' role="button" tabindex="0"'
+            attributes += "".join(f' data-under="c{each.position}"' for each in stretch.covering[:1])
+        else:
+            kind = "flagged apart near filtered-out"
+        return f'<span class="clause {kind} level-{stretch.level}" {attributes}><mark>{words}</mark>{badges}{note}</span>'
 
 
-def _level(clause: Clause) -> int:
-    return max(map(standing_level, clause.findings), default=0)
+def _block(block: Block, inside: str) -> str:
+    if block.kind == "heading":
+        tag = f"h{min(max(block.depth, 1) + 1, 6)}"
+        return f"<{tag}>{inside}</{tag}>"
+    return f'<p class="is-{block.kind} depth-{min(block.depth, DEEPEST_INDENT)}">{inside}</p>'
+
+
+def _badge(shown: ShownFinding) -> str:
+    apart = {"near_miss": "near", "removed": "removed"}.get(shown.apart)
+    kind = apart or ("aside" if shown.finding.is_set_aside else shown.level)
+    disputed = f" · {_('disputed')}" if shown.finding.disputed else ""
+    return (
+        f' <span class="badge level-{kind}" data-category="{escape(shown.category.id)}" data-level="{kind}">'
+        f'<span class="visually-hidden">{escape(shown.level_name)}: </span>{escape(shown.category.name + disputed)}</span>'
+    )

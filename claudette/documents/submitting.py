@@ -13,6 +13,7 @@ from claudette.accounts.models import Workspace
 from claudette.analysis.report import Failure, Report
 from claudette.documents.configuration import current_configuration
 from claudette.documents.models import Analysis, Configuration, Document, Download, StoredReport, Upload
+from claudette.leases import claims
 from claudette.leases.models import Priority, State
 from claudette.leases.waking import wake
 
@@ -75,13 +76,12 @@ def reanalyse(
 @transaction.atomic
 def cancel(analyses: QuerySet[Analysis]) -> int:
     """Stops those that have not started. Returns how many."""
-    ending = {"state": State.CANCELLED, "finished_at": timezone.now()}
     waiting = Analysis.objects.filter(pk__in=analyses.values("pk"), state=State.QUEUED).select_for_update()
     ids = list(waiting.order_by("pk").values_list("pk", "document"))
     for first in range(0, len(ids), CHUNK_DOCUMENTS):
         analysis_ids, document_ids = zip(*ids[first : first + CHUNK_DOCUMENTS], strict=True)
-        Download.objects.filter(analysis__in=analysis_ids, state=State.QUEUED).update(**ending)
-        Analysis.objects.filter(pk__in=analysis_ids).update(**ending)
+        claims.cancel(Download.objects.filter(analysis__in=analysis_ids))
+        claims.cancel(Analysis.objects.filter(pk__in=analysis_ids))
         unread = Document.objects.filter(pk__in=document_ids, status=Document.Status.PENDING)
         unread.update(status=Document.Status.CANCELLED)
     return len(ids)

@@ -1,16 +1,15 @@
 from django.urls import include, path
 
-from claudette.documents.views import actions, home, result
+from claudette.documents.views import home, result
 
 one_document = [
     path("", result.detail, name="detail"),
     path("progress/", result.progress, name="progress"),
     path("clauses/<int:position>/", result.clause, name="clause"),
-    path("clauses/<int:position>/feedback/", result.feedback, name="feedback"),
-    path("text/", actions.text, name="text"),
-    path("original/", actions.original, name="original"),
-    path("again/", actions.again, name="again"),
-    path("delete/", actions.delete, name="delete"),
+    path("text/", result.text, name="text"),
+    path("original/", result.original, name="original"),
+    path("again/", result.again, name="again"),
+    path("rename/", result.rename, name="rename"),
 ]
 
 app_name = "documents"

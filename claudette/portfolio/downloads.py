@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 from django.db.models import QuerySet
 from django.http import HttpResponse, StreamingHttpResponse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
+from django.utils.translation import override
 
 from claudette.analysis.exports import FORMATS, ExportError, export
 from claudette.analysis.report import Report
+from claudette.documents.configuration import current_draft
 from claudette.documents.models import Document, Upload
 from claudette.documents.reports import report_or_reason
 from claudette.review.signing import review_status
@@ -18,31 +22,55 @@ from claudette.review.signing import review_status
 WORKBOOK_DOCUMENTS = 1_000
 
 
-def download(document: Document, format: str) -> HttpResponse:
+def download(
+    document: Document, format: str, language: str = "en", near_misses: bool = False
+) -> HttpResponse:
     """With people's verdicts, dated by its analysis. Raises ExportError."""
     if not document.current or not document.current.finished_at:
-        raise ExportError("This document has not been analysed yet.")
-    upload = Upload.objects.filter(document=document).first() if format == "marked-pdf" else None
-    report = report_or_reason(document)
+        raise ExportError(_("This document has not been analysed yet."))
+    uploads = Upload.objects.filter(document=document)
+    upload = uploads.first() if format in FORMATS and FORMATS[format].needs_original else None
+    report = replace(report_or_reason(document), source=document.name)
     chunks = export(
         format,
         [report],
+        language=language,
+        near_misses=near_misses,
         review_status=review_status(document, report),
         original=bytes(upload.data) if upload else None,
         day=timezone.localdate(document.current.finished_at),
+        categories=list(current_draft(document.workspace).categories()),
     )
     name = urlsplit(document.url).hostname if document.url == document.name else None
     stem = name or re.sub(r"\.\w{2,4}$", "", document.name)
     return HttpResponse(b"".join(chunks), headers=attachment(f"{stem} report", format))
 
 
-def download_all(documents: QuerySet[Document], format: str) -> StreamingHttpResponse:
+def download_all(
+    documents: QuerySet[Document], format: str, language: str, categories: list[str]
+) -> StreamingHttpResponse:
     """The findings of many documents as one table."""
     if format == "xlsx" and documents.count() > WORKBOOK_DOCUMENTS:
-        raise ExportError(
-            f"A workbook holds up to {WORKBOOK_DOCUMENTS:,} contracts. Filter them, or use CSV."
-        )
-    return StreamingHttpResponse(export(format, _reports(documents)), headers=attachment("portfolio", format))
+        message = _("A workbook holds up to %(count)d contracts. Filter them, or use CSV.")
+        raise ExportError(message % {"count": WORKBOOK_DOCUMENTS})
+    signed: dict[int, str | None] = {}
+
+    def reports() -> Iterator[Report]:
+        for document in documents.select_related("version__service"):
+            report = report_or_reason(document)
+            report.source = str(getattr(document, "version", document))
+            with override(language):  # the response is streamed after the request's language has ended
+                signed[id(report)] = review_status(document, report)
+            yield report
+
+    chunks = export(
+        format,
+        reports(),
+        language=language,
+        review_status=lambda report: signed.pop(id(report)),
+        categories=categories,
+    )
+    return StreamingHttpResponse(chunks, headers=attachment("portfolio", format))
 
 
 def attachment(stem: str, format: str) -> dict[str, str]:
@@ -51,11 +79,3 @@ def attachment(stem: str, format: str) -> dict[str, str]:
         "Content-Type": FORMATS[format].media_type,
         "Content-Disposition": str(content_disposition_header(True, name)),
     }
-
-
-def _reports(documents: QuerySet[Document]) -> Iterator[Report]:
-    for document in documents.select_related("version__service"):
-        report = report_or_reason(document)
-        if hasattr(document, "version"):
-            report.source = str(document.version)
-        yield report

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from claudette.accounts.access import scoped
 from claudette.accounts.audit import record
 from claudette.accounts.models import Workspace
+from claudette.portfolio.heatmap import Topic, topic_named
 from claudette.portfolio.models import Service
 from claudette.portfolio.search import Query
 from claudette.portfolio.versions import queue_check
@@ -81,14 +82,14 @@ class DatedForm(forms.Form):
         self.label_suffix = ""
 
 
-class UploadForm(DatedForm):
+class VersionForm(DatedForm):
     file = forms.FileField(label=_("File"))
     field_order = ["file", "date"]
 
     def clean_file(self) -> Any:
         if self.cleaned_data["file"].size > limits.MAX_BYTES:
             raise forms.ValidationError(
-                _("A file may have up to %d MB.") % (limits.MAX_BYTES // limits.MEGABYTE)
+                _("A file may have up to %(count)d MB.") % {"count": limits.MAX_BYTES // limits.MEGABYTE}
             )
         return self.cleaned_data["file"]
 
@@ -112,13 +113,10 @@ class SearchForm(forms.Form):
     earlier = forms.BooleanField(required=False)
     before = forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
 
-    def query(self) -> Query:
+    def query(self, headings: list[Topic]) -> Query:
         data = self.cleaned_data
+        topic = topic_named(data["category"], headings)
+        categories = topic.categories if topic else list(filter(None, [data["category"]]))
         return Query(
-            data["q"],
-            data["category"],
-            data["rationale"],
-            data["level"] or 0,
-            data["document"],
-            data["earlier"],
+            data["q"], categories, data["rationale"], data["level"] or 0, data["document"], data["earlier"]
         )

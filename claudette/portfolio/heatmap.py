@@ -1,25 +1,82 @@
-"""Contracts by categories."""
+"""Contracts by categories, and where one contract stands among the others."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from statistics import median_low
 from typing import Any
 
-from django.db.models import BooleanField, ExpressionWrapper, F, IntegerField, Q, QuerySet, Value
+from django.db.models import (
+    BooleanField,
+    Count,
+    ExpressionWrapper,
+    F,
+    IntegerField,
+    Q,
+    QuerySet,
+    TextField,
+    Value,
+)
 from django.db.models.fields.json import KeyTextTransform, KeyTransform
 from django.db.models.functions import Cast, Coalesce, Lower
+from django.db.models.lookups import Contains
 
 from claudette.accounts.models import Workspace
-from claudette.documents.models import READ, Document
+from claudette.analysis.exports.account import by_heading
+from claudette.documents.models import READ, Document, named
+from claudette.portfolio.models import Version
 from claudette.portfolio.versions import current_documents
 
+HEADING = "heading:"  # with a group's id, it stands wherever a category's id may
 _SHADES = (1, 3, 6)  # the fewest findings of each shade
 
 
 @dataclass(frozen=True, slots=True)
+class Topic:
+    """A category, or a heading with the categories under it."""
+
+    key: str
+    name: str
+    categories: list[str]
+    parts: Sequence["Topic"] = ()
+
+
+def topics(categories: Iterable[str], language: str) -> list[Topic]:
+    return [
+        Topic(
+            HEADING + under[0].group,
+            name,
+            [c.id for c in under],
+            [Topic(c.id, c.name, [c.id]) for c in under],
+        )
+        for name, under in by_heading(categories, language)
+    ]
+
+
+def topic_named(key: str, headings: list[Topic]) -> Topic | None:
+    return next(
+        (topic for heading in headings for topic in (heading, *heading.parts) if topic.key == key), None
+    )
+
+
+@dataclass(frozen=True, slots=True)
 class Cell:
-    category: str
+    topic: Topic
     potentially: int
     clearly: int
+    complete: bool  # the whole text was checked for every category in it
+
+    @classmethod
+    def of(cls, document: Document, topic: Topic) -> "Cell":
+        potentially, clearly = map(
+            sum, zip(*(document.tally.get(key, (0, 0)) for key in topic.categories), strict=True)
+        )
+        return cls(
+            topic,
+            potentially,
+            clearly,
+            document.status == "analyzed" and {*topic.categories} <= {*document.checked},
+        )
 
     @property
     def total(self) -> int:
@@ -34,26 +91,19 @@ class Cell:
         return sum(self.total >= least for least in _SHADES)
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
-    document: Document
-    cells: list[Cell]  # none for a document that was not read
+def checked_for(categories: Iterable[str]) -> Q:
+    """As text, since SQLite cannot look into a JSON list."""
+    return Q(*(Contains(Cast("checked", TextField()), json.dumps(key)) for key in categories))
 
 
 def contracts(
-    workspace: Workspace,
-    *,
-    words: Iterable[str] = (),
-    category: str = "",
-    clearly: bool = False,
-    sort: str = "",
+    workspace: Workspace, words: Iterable[str], having: Topic | None, clearly: bool, sort: str, ranked: Topic
 ) -> QuerySet[Document]:
-    """`sort` is "name", "date", a category, or nothing for all findings; a leading "-" reverses it."""
+    """`sort` is "name" or "date", or else goes by the findings in `ranked`; a leading "-" reverses it."""
     documents = current_documents(workspace).alias(title=Coalesce("version__service__name", "name"))
-    for word in words:
-        documents = documents.filter(Q(title__icontains=word) | Q(name__icontains=word))
-    if category or clearly:
-        potential, clear = _counts(category)
+    documents = documents.filter(named(words, "title", "name"))
+    if having or clearly:
+        potential, clear = _counts(having.categories if having else ())
         documents = documents.alias(matching=clear if clearly else potential + clear).filter(matching__gt=0)
     key = sort.removeprefix("-")
     if key == "name":
@@ -61,34 +111,75 @@ def contracts(
     elif key == "date":
         order = [Coalesce("version__date", "created_at__date").desc(), F("created_at").desc()]
     else:
-        potential, clear = _counts(key)
+        potential, clear = _counts(ranked.categories if key else ())
         order = [(potential + clear).desc(), clear.desc()]
     if key != sort:
         for term in order:
             term.reverse_ordering()
     if key not in ("name", "date"):
-        # A document that was not wholly read has few findings, and must not rank as the fairest.
-        counted = ["analyzed"] if key != sort else READ
-        order.insert(0, ExpressionWrapper(Q(status__in=counted), BooleanField()).desc())
+        # What was not wholly read or checked has few findings, and must not rank as the fairest.
+        complete = checked_for(ranked.categories) & Q(status="analyzed")
+        order.insert(
+            0, ExpressionWrapper(complete if key != sort else Q(status__in=READ), BooleanField()).desc()
+        )
     return documents.order_by(*order, "pk")
 
 
-def lines(documents: Iterable[Document], categories: Iterable[str]) -> list[Line]:
-    return [
-        Line(
-            document,
-            [Cell(key, *document.tally.get(key, (0, 0))) for key in categories if document.status in READ],
-        )
-        for document in documents
-    ]
+@dataclass(frozen=True, slots=True)
+class Place:
+    """One count of a contract's, against the same count in the others."""
+
+    own: int
+    others: list[int]
+
+    @property
+    def median(self) -> int:
+        return median_low(self.others)
+
+    @property
+    def fewer(self) -> int:
+        return sum(count < self.own for count in self.others)
+
+    @property
+    def with_any(self) -> int:
+        return sum(count > 0 for count in self.others)
 
 
-def _counts(category: str) -> tuple[Any, Any]:
-    """Expressions for the findings of level 2 and of level 3, in one category or in all."""
-    if not category:
-        return F("potentially_count"), F("clearly_count")
-    potential, clear = (
-        Coalesce(Cast(KeyTextTransform(index, KeyTransform(category, "tally")), IntegerField()), Value(0))
-        for index in ("0", "1")
+def peers(document: Document) -> QuerySet[Document]:
+    """Other services' current contracts. Counts compare only if all the text was checked for the same things."""
+    if document.status != Document.Status.ANALYZED:
+        return Document.objects.none()
+    own_versions = Version.objects.filter(service__versions__document=document).values("document")
+    others = current_documents(document.workspace).filter(status=document.status, checked=document.checked)
+    return others.exclude(pk=document.pk).exclude(pk__in=own_versions)
+
+
+def rank(document: Document) -> dict[str, int]:
+    """How many `others` there are, and how many of them have `more` findings."""
+    more = Q(total__gt=document.potentially_count + document.clearly_count)
+    counted = peers(document).annotate(total=F("potentially_count") + F("clearly_count"))
+    return counted.aggregate(others=Count("pk"), more=Count("pk", filter=more))
+
+
+def place(
+    document: Document, tallies: list[dict[str, list[int]]], keys: Collection[str], first: int = 0
+) -> Place:
+    """By the findings in these categories. With `first` at 1, only the clearly unfair ones."""
+    own, *others = (
+        sum(sum(tally[key][first:]) for key in keys if key in tally) for tally in (document.tally, *tallies)
     )
-    return potential, clear
+    return Place(own, others)
+
+
+def _counts(categories: Sequence[str]) -> tuple[Any, Any]:
+    """Expressions for the findings of level 2 and of level 3, in these categories or in all."""
+    if not categories:
+        return F("potentially_count"), F("clearly_count")
+
+    def total(index: str) -> Any:
+        counts = (
+            Cast(KeyTextTransform(index, KeyTransform(key, "tally")), IntegerField()) for key in categories
+        )
+        return sum((Coalesce(count, Value(0)) for count in counts), Value(0))
+
+    return total("0"), total("1")

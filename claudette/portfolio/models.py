@@ -5,7 +5,6 @@ from django.contrib.auth.models import User
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.module_loading import import_string
 from django.utils.translation import gettext_lazy as _
 
 from claudette.accounts.models import Workspace
@@ -65,6 +64,7 @@ class Check(LeasedJob):
     """Fetches a service's terms, and files them if their wording has changed."""
 
     handler = "claudette.workflows.watching.check"
+    failure_handler = "claudette.workflows.watching.give_up_check"
 
     class Outcome(models.TextChoices):
         UNCHANGED = "unchanged", _("No change")
@@ -73,9 +73,6 @@ class Check(LeasedJob):
 
     service = models.ForeignKey(Service, models.CASCADE, related_name="checks")
     outcome = models.CharField(max_length=12, choices=Outcome, blank=True)
-
-    def gave_up(self) -> None:
-        import_string("claudette.workflows.watching.give_up_check")(self)
 
 
 class Refresh(LeasedJob):

@@ -1,7 +1,9 @@
 """Finding clauses by words, category or rationale, newest first."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 from uuid import UUID
 
@@ -19,14 +21,16 @@ _SAMPLE = 1_500
 _READS = 2_000
 _SCAN = 30_000  # clauses that SQLite reads for one page
 _SHORTEST_STEM = 4
+_WORD = re.compile(r"[^\W_]+|[$¢£¥\u20a0-\u20bf%§&©®™]")
 # The migration indexes this expression. Punctuation goes, or PostgreSQL would take "and/or" for a path.
 _INDEXED = "to_tsvector('simple', translate(left(documents_clause.text, 50000), '/.@-:<>&~+', '          '))"
+_OVERLONG = "octet_length(documents_clause.text) > 50000"
 
 
 @dataclass(frozen=True, slots=True)
 class Query:
     text: str = ""  # words, and phrases in quotes
-    category: str = ""
+    categories: Sequence[str] = ()
     rationale: str = ""
     level: int = 0  # the least
     document: UUID | None = None
@@ -35,12 +39,17 @@ class Query:
     @property
     def terms(self) -> list[list[str]]:
         terms = re.findall(r'["“„][^"“”]*["“”]|\S+', self.text)
-        return [words for term in terms[:10] if (words := re.findall(r"[^\W_]+", term))]
+        return [words for term in terms[:10] if (words := _WORD.findall(term))]
 
     @property
     def of_findings(self) -> dict[str, Any]:
-        wanted = {"category": self.category, "rationale_id": self.rationale, "level__gte": self.level}
-        return {name: value for name, value in wanted.items() if value}
+        wanted = {
+            "category__in": self.categories,
+            "rationale_id": self.rationale,
+            "standing__gte": self.level,
+        }
+        given = {name: value for name, value in wanted.items() if value}
+        return given and {"standing__gte": 2} | given
 
     def matches(self, text: str) -> list[tuple[int, int]]:
         return [found.span(1) for term in self.terms for found in re.finditer(_pattern(term), text, re.I)]
@@ -85,17 +94,17 @@ def _in_older(workspace: Workspace, query: Query, before: int) -> tuple[list[int
     if query.of_findings:
         hits = hits.filter(Exists(Finding.objects.filter(clause=OuterRef("pk"), **query.of_findings)))
     older = scoped(workspace, Clause).filter(pk__lt=before).order_by("-pk").values_list("pk", flat=True)
-    if connection.vendor != "postgresql":
+    words = [word for term in query.terms for word in term if word.isalnum()]
+    if connection.vendor != "postgresql" or not words:
         floor = older[_SCAN : _SCAN + 1].first()
         return _page_of(hits.filter(pk__gte=floor or 0)), floor
     # The index finds clauses that have all the words, and each must then be read. Going by how many of
     # the next clauses have them, take as long a stretch as holds `_READS`: for rare words, everything.
-    words = [word for term in query.terms for word in term]
     sample = older[_SAMPLE : _SAMPLE + 1].first()
     having = sample and _with_words(older.filter(pk__gt=sample), [[word] for word in words]).count()
     floor = max(before - (before - sample) * _READS // having, 0) if sample and having else 0
-    wanted = " & ".join(" & ".join(term) + ":*" * _is_stem(term[-1]) for term in query.terms)
-    indexed = RawSQL(f"{_INDEXED} @@ to_tsquery('simple', %s)", [wanted], BooleanField())
+    wanted = " & ".join(word + ":*" * bool(_ending(word)) for word in words)
+    indexed = RawSQL(f"({_INDEXED} @@ to_tsquery('simple', %s) OR {_OVERLONG})", [wanted], BooleanField())
     with transaction.atomic(), connection.cursor() as cursor:
         # With less memory the index remembers only pages, and every clause on them is parsed again.
         cursor.execute("SET LOCAL work_mem = '64MB'; SET LOCAL jit = off")
@@ -120,9 +129,16 @@ def _page_of(clauses: QuerySet[Clause]) -> list[int]:
 
 
 def _pattern(words: list[str]) -> str:
-    """A long word matches as a beginning, so "terminat" finds "termination"."""
-    return r"(?:^|\W)(" + r"\W+".join(words) + (r"\w*)" if _is_stem(words[-1]) else r")(?:\W|$)")
+    """A sign such as "€" needs no gap between it and its neighbours."""
+    pattern = re.escape(words[0])
+    for previous, word in pairwise(words):
+        pattern += (r"\W+" if previous.isalnum() and word.isalnum() else r"\W*") + re.escape(word)
+    before, after = r"(?:^|\W)" * words[0].isalnum(), r"(?!\w)" * words[-1].isalnum()
+    return f"{before}({pattern}{_ending(words[-1])}){after}"
 
 
-def _is_stem(word: str) -> bool:
-    return len(word) >= _SHORTEST_STEM and word.isalpha()
+def _ending(word: str) -> str:
+    """A long word matches as a beginning, so "terminat" finds "termination". A short one takes a plural."""
+    if not word.isalpha() or len(word) < _SHORTEST_STEM - 1:
+        return ""
+    return r"\w*" if len(word) >= _SHORTEST_STEM else "(?:e?[sn]|e)?"

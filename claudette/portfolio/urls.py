@@ -1,6 +1,6 @@
 from django.urls import path
 
-from claudette.portfolio.views import reports, services, survey, versions
+from claudette.portfolio.views import documents, services, survey, versions
 
 app_name = "portfolio"
 urlpatterns = [
@@ -19,5 +19,7 @@ urlpatterns = [
     path("portfolio/compare/<uuid:old>/<uuid:new>/", versions.compare, name="compare"),
     path("documents/<uuid:pk>/file/", versions.file_document, name="file_document"),
     path("documents/<uuid:pk>/standing/", survey.standing, name="standing"),
-    path("documents/<uuid:pk>/report/<slug:format>/", reports.report, name="report"),
+    path("documents/<uuid:pk>/report/<slug:format>/", documents.report, name="report"),
+    path("documents/<uuid:pk>/delete/", documents.delete, name="delete_document"),
+    path("documents/<uuid:pk>/clauses/<int:position>/feedback/", documents.feedback, name="feedback"),
 ]

@@ -5,10 +5,13 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from claudette.documents.configuration import current_draft, draft_of
-from claudette.documents.feedback import FeedbackError
 from claudette.documents.models import Clause, Document, Feedback
 from claudette.documents.reports import lock_verdicts
 from claudette.review.intake import take_in
+
+
+class FeedbackError(ValueError):
+    """The message says what is wrong."""
 
 
 @transaction.atomic

@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from claudette.accounts.links import site_url
 from claudette.analysis.comparison import Comparison
-from claudette.analysis.comparison.telling import Row, Telling
+from claudette.analysis.comparison.telling import Telling
 from claudette.api.models import Event
 from claudette.api.webhooks import announce
 from claudette.portfolio.models import Mail, Service, Version
@@ -19,10 +19,10 @@ from rationales import DISCLAIMER
 
 def announce_changes(old: Version, new: Version, comparison: Comparison) -> None:
     """Says nothing when only unflagged wording changed."""
-    rows = [row for change in comparison.changes if (row := Row(comparison, change)).labels]
+    service, telling = new.service, Telling(comparison)
+    rows = [row for row in telling.rows if row.remarks]
     if not rows:
         return
-    service, telling = new.service, Telling(comparison)
     link = site_url(
         reverse("portfolio:compare", args=[old.document_id, new.document_id]), service.workspace_id
     )
@@ -36,7 +36,7 @@ def announce_changes(old: Version, new: Version, comparison: Comparison) -> None
         "url": link,
     }
     _tell_webhooks(service, Event.FINDINGS_CHANGED, payload)
-    labels = Counter(label.text for row in rows for label in row.labels)
+    labels = Counter(remark.text for row in rows for remark in row.remarks)
     lines = "\n".join(
         f"- {text}" + (f" ({count} clauses)" if count > 1 else "") for text, count in labels.items()
     )

@@ -132,8 +132,8 @@ def _with_sources(run: list[Analysis]) -> tuple[list[Analysis], list[Source]]:
     """Leaves out any whose document has just been deleted."""
     uploads = Upload.objects.filter(document__in=[analysis.document_id for analysis in run])
     sources = {
-        pk: Source(name, bytes(data))
-        for pk, name, data in uploads.values_list("pk", "document__name", "data")
+        upload.pk: Source(upload.document.file_name, bytes(upload.data))
+        for upload in uploads.select_related("document")
     }
     run = [analysis for analysis in run if analysis.document_id in sources]
     return run, [sources[analysis.document_id] for analysis in run]

@@ -63,7 +63,10 @@ def refresh(job: Refresh) -> None:
         if basis.items() <= version.summary.items():
             continue
         comparison = compare_documents(previous.document, version.document)
-        effects = {kind: count for kind, count in comparison.effect_counts.items() if count}
+        effects = comparison.effect_counts | {"to_check": comparison.to_check_count}
+        effects["unguarded"] = sum(
+            each.kind == "removed" for c in comparison.changes for each in c.safeguards
+        )
         counts = {"changes": len(comparison.changes), "findings": effects}
         row = Version.objects.filter(pk=version.pk)
         with transaction.atomic():
@@ -107,7 +110,7 @@ def _differs_from_latest(service: Service, page: Source) -> bool:
         message = gettext_noop("The page does not look like terms of service. Check the address.")
         raise ReadError("not_terms", message)
     try:
-        old = reader.read(Source(upload.document.name, bytes(upload.data))) if upload else None
+        old = reader.read(Source(upload.document.file_name, bytes(upload.data))) if upload else None
     except ReadError:
         old = None
     if old is None:

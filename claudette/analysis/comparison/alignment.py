@@ -7,15 +7,16 @@ from itertools import pairwise
 
 from rapidfuzz.distance import LCSseq
 
-from claudette.analysis.comparison.wording import Wording
+from claudette.analysis.comparison.wording import ClauseWords
 
 Pair = tuple[list[int], list[int]]  # runs of clauses, by index, in the old version and in the new
 
 _CANDIDATES = 12
 _PREFIX = 8
+_NEAR = 6  # clauses
 
 
-def align(old: list[Wording], new: list[Wording]) -> list[Pair]:
+def align(old: list[ClauseWords], new: list[ClauseWords]) -> list[Pair]:
     """Pairs up equal clauses wherever they moved, then edited ones. The rest were added or removed."""
     aligner = _Aligner(old, new)
     aligner.pair_unique()
@@ -25,11 +26,12 @@ def align(old: list[Wording], new: list[Wording]) -> list[Pair]:
     aligner.pair_edited()
     for pair in aligner.pairs[equal:]:
         aligner.absorb_neighbours(pair)
+    aligner.pair_rewritten()
     return aligner.pairs
 
 
 class _Aligner:
-    def __init__(self, old: list[Wording], new: list[Wording]) -> None:
+    def __init__(self, old: list[ClauseWords], new: list[ClauseWords]) -> None:
         self.old, self.new = old, new
         self.free_old, self.free_new = set(range(len(old))), set(range(len(new)))
         self.pairs: list[Pair] = []
@@ -108,6 +110,18 @@ class _Aligner:
             if i in self.free_old and j in self.free_new and likeness >= self.likeness_needed(i, j):
                 self.pair([i], [j])
 
+    def pair_rewritten(self) -> None:
+        """A flagged clause with hardly a word kept, in whose place stands one on its topic, or just one."""
+        for i, expected in self.expected_places():
+            if not (categories := _categories(self.old[i])):
+                continue
+            nearby = sorted(self.free_new.intersection(range(expected - _NEAR, expected + _NEAR)))
+            alike = [j for j in nearby if not categories.isdisjoint(_categories(self.new[j]))]
+            between = (self.partner.get(i - 1), self.partner.get(i + 1)) == (expected - 1, expected + 1)
+            in_place = [expected] if between and expected in self.free_new else []
+            if candidates := alike or in_place:
+                self.pair([i], [max(candidates, key=lambda j: _likeness(self.old[i], self.new[j]))])
+
     def likeness_needed(self, i: int, j: int) -> float:
         """Less for clauses that stand in the same place, or are flagged for the same thing."""
         kept_neighbours = sum(self.partner.get(i + step) == j + step for step in (-1, 1))
@@ -161,15 +175,15 @@ def _nearest(positions: list[int], target: int, count: int) -> list[int]:
     return sorted(around, key=lambda position: abs(position - target))[:count]
 
 
-def _phrases(wording: Wording) -> Iterable[str]:
+def _phrases(wording: ClauseWords) -> Iterable[str]:
     return dict.fromkeys(map(" ".join, pairwise(["", *wording.words, ""])))
 
 
-def _categories(wording: Wording) -> set[str]:
-    return {finding.category for finding in wording.clause.findings}
+def _categories(wording: ClauseWords) -> set[str]:
+    return {finding.category for finding in (*wording.clause.findings, *wording.clause.set_aside)}
 
 
-def _likeness(old: Wording, new: Wording) -> float:
+def _likeness(old: ClauseWords, new: ClauseWords) -> float:
     """The share of words in common. A clause that was kept and much extended is also alike."""
     common = LCSseq.similarity(old.words, new.words)
     shorter = min(len(old.words), len(new.words))

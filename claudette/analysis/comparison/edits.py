@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import Indel
 
-from claudette.analysis.comparison.wording import Wording
+from claudette.analysis.comparison.wording import ClauseWords
 from claudette.reading.document import Span
 
 _SECTION = re.compile(
@@ -23,7 +23,7 @@ class Edit:
     new: Span
 
 
-def edits(old: Wording, new: Wording, renumbered: dict[str, str]) -> list[Edit]:
+def edits(old: ClauseWords, new: ClauseWords, renumbered: dict[str, str]) -> list[Edit]:
     """`renumbered` maps old section numbers to new ones; a reference that follows it is no edit."""
     if old.key == new.key:
         return []
@@ -39,13 +39,13 @@ def edits(old: Wording, new: Wording, renumbered: dict[str, str]) -> list[Edit]:
     return [Edit(_span(old, i1, i2), _span(new, j1, j2)) for i1, i2, j1, j2 in _bridged(real)]
 
 
-def _is_same(old: Wording, new: Wording, gap: list[int], renumbered: dict[str, str]) -> bool:
+def _is_same(old: ClauseWords, new: ClauseWords, gap: list[int], renumbered: dict[str, str]) -> bool:
     i1, i2, j1, j2 = gap
     followed = [_follow(old, index, renumbered) for index in range(i1, i2)]
     return "".join(new.words[j1:j2]) in ("".join(old.words[i1:i2]), "".join(followed))
 
 
-def _follow(wording: Wording, index: int, renumbered: dict[str, str]) -> str:
+def _follow(wording: ClauseWords, index: int, renumbered: dict[str, str]) -> str:
     """The word at `index`, renumbered if it refers to a section."""
     word = wording.words[index]
     if not word[0].isdigit():
@@ -80,7 +80,7 @@ def _size(gap: list[int]) -> int:
     return max(gap[1] - gap[0], gap[3] - gap[2])
 
 
-def _span(wording: Wording, first: int, after: int) -> Span:
+def _span(wording: ClauseWords, first: int, after: int) -> Span:
     if first < after:
         return wording.spans[first][0], wording.spans[after - 1][1]
     point = wording.spans[first - 1][1] if first else wording.spans[0][0]

@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from claudette.analysis.report import Clause, Report
+from claudette.analysis.report import Clause, Finding, Report
 from claudette.reading.document import Span
 from claudette.reading.markers import marker_at
 
@@ -18,7 +19,7 @@ _MONTH_AND_YEAR = re.compile(r"[^\W\d]+ (?:19|20)\d\d\b")
 
 
 @dataclass(frozen=True)
-class Wording:
+class ClauseWords:
     clause: Clause
     number: str  # of the section or item that it opens, if any
     words: list[str]
@@ -30,18 +31,18 @@ class Wording:
         return "".join(self.words)
 
 
-def wordings(report: Report) -> list[Wording]:
+def wordings(report: Report) -> list[ClauseWords]:
     """Those of the report's clauses that have words."""
     markers = [marker_at(clause.text) or _bare_number(clause) for clause in report.clauses]
     numbers = {_number(marker) for marker in markers}
     found = []
-    for clause, marker in zip(report.clauses, markers, strict=True):
+    for clause, marker in zip(_with_covering_findings(report), markers, strict=True):
         numbered = marker is not None and _is_numbering(marker, numbers)
         found.append(_wording(clause, marker if numbered else None))
     return [wording for wording in found if wording.words]
 
 
-def joined(parts: list[Wording], text: str) -> Wording:
+def joined(parts: list[ClauseWords], text: str) -> ClauseWords:
     """Neighbouring clauses as one."""
     if len(parts) == 1:
         return parts[0]
@@ -49,12 +50,30 @@ def joined(parts: list[Wording], text: str) -> Wording:
     findings = [finding for part in parts for finding in part.clause.findings]
     body = text[first.start : last.end]
     clause = Clause(first.start, last.end, body, first.section, first.page, findings, first.language)
-    clause.lead_in = first.lead_in
+    clause.lead_in, clause.set_aside = (
+        first.lead_in,
+        [each for part in parts for each in part.clause.set_aside],
+    )
     words = [word for part in parts for word in part.words]
-    return Wording(clause, parts[0].number, words, [span for part in parts for span in part.spans])
+    return ClauseWords(clause, parts[0].number, words, [span for part in parts for span in part.spans])
 
 
-def _wording(clause: Clause, marker: re.Match[str] | None) -> Wording:
+def _with_covering_findings(report: Report) -> list[Clause]:
+    """A list item also has the findings that stand for its whole list."""
+    covering: dict[int, list[Finding]] = defaultdict(list)
+    for clause in report.flagged:
+        for finding in clause.findings:
+            for start in {start for start, _ in finding.covers} - {clause.start}:
+                covering[start].append(finding)
+    return [
+        replace(clause, findings=clause.findings + covering[clause.start])
+        if clause.start in covering
+        else clause
+        for clause in report.clauses
+    ]
+
+
+def _wording(clause: Clause, marker: re.Match[str] | None) -> ClauseWords:
     start = marker.end() if marker else 0
     if marker and (second := marker_at(clause.text, start)) and not second["decimal"]:
         start = second.end()
@@ -62,7 +81,7 @@ def _wording(clause: Clause, marker: re.Match[str] | None) -> Wording:
     matches = list(_WORD.finditer(text, start))
     words = [unicodedata.normalize("NFKC", match[0]).casefold().replace("–", "-") for match in matches]
     spans = [(clause.start + match.start(), clause.start + match.end()) for match in matches]
-    return Wording(clause, _number(marker), words, spans)
+    return ClauseWords(clause, _number(marker), words, spans)
 
 
 def _bare_number(clause: Clause) -> re.Match[str] | None:

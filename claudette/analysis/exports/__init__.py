@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from importlib import import_module
@@ -13,6 +13,7 @@ from typing import Any, Literal
 from claudette.analysis.exports.account import ExportError, Options
 from claudette.analysis.exports.characters import printable
 from claudette.analysis.report import Report
+from claudette.translation import gettext_noop, translator
 
 __all__ = ["FORMATS", "ExportError", "Format", "export", "export_batch", "printable", "terminal"]
 
@@ -26,18 +27,23 @@ class Format:
     suffix: str
     binary: bool = False
     one_document: bool = False
+    needs_original: bool = False  # it is given the uploaded file's bytes
 
 
 # Each is written by the `write` of the module `as_<name>`.
 FORMATS = {
-    "text": Format("Plain text", "text/plain; charset=utf-8", ".txt"),
-    "jsonl": Format("JSON Lines", "application/jsonl", ".jsonl"),
-    "csv": Format("CSV table", "text/csv; charset=utf-8", ".csv"),
-    "html": Format("Web page", "text/html; charset=utf-8", ".html"),
-    "xlsx": Format("Excel workbook", f"{_OFFICE}.spreadsheetml.sheet", ".xlsx", binary=True),
-    "pdf": Format("PDF report", "application/pdf", ".pdf", binary=True),
-    "docx": Format("Word, with comments", f"{_OFFICE}.wordprocessingml.document", ".docx", True, True),
-    "marked-pdf": Format("Original PDF, highlighted", "application/pdf", ".marked.pdf", True, True),
+    "text": Format(gettext_noop("Plain text"), "text/plain; charset=utf-8", ".txt"),
+    "jsonl": Format(gettext_noop("JSON Lines"), "application/jsonl", ".jsonl"),
+    "csv": Format(gettext_noop("CSV table"), "text/csv; charset=utf-8", ".csv"),
+    "html": Format(gettext_noop("Web page"), "text/html; charset=utf-8", ".html"),
+    "xlsx": Format(gettext_noop("Excel workbook"), f"{_OFFICE}.spreadsheetml.sheet", ".xlsx", binary=True),
+    "pdf": Format(gettext_noop("PDF report"), "application/pdf", ".pdf", binary=True),
+    "docx": Format(
+        gettext_noop("Word, with comments"), f"{_OFFICE}.wordprocessingml.document", ".docx", True, True
+    ),
+    "marked-pdf": Format(
+        gettext_noop("Original PDF, highlighted"), "application/pdf", ".marked.pdf", True, True, True
+    ),
 }
 
 
@@ -45,32 +51,43 @@ def export(
     format: str,
     reports: Iterable[Report],
     *,
-    review_status: str | None = None,
+    language: str = "en",
+    near_misses: bool = False,
+    review_status: str | Callable[[Report], str | None] | None = None,
     original: bytes | None = None,
     day: date | None = None,
     colour: bool = False,
     width: int = 100,
+    categories: Sequence[str] = (),
 ) -> Iterator[bytes]:
-    """The reports in one of `FORMATS`, in chunks.
+    """The reports in one of `FORMATS`, in chunks, worded in `language`.
 
-    `review_status` replaces the count of verdicts, and `day` today's date. `original` is the PDF that
-    marked-pdf draws on. `colour` and `width` are for text.
+    `review_status`, or a function that gives each report's, replaces the count of verdicts, and `day` today's
+    date. `original` is the file that was analysed. `colour` and `width` are for text.
+    `categories` are those in force beyond the built-in ones.
     """
+    words = translator(language)
     if format not in FORMATS:
-        raise ExportError(f"There is no format {format!r}. Choose from {', '.join(FORMATS)}.")
+        message = words.gettext("There is no format %(format)r. Choose from %(formats)s.")
+        raise ExportError(message % {"format": format, "formats": ", ".join(FORMATS)})
     if FORMATS[format].one_document:
         reports = list(islice(reports, 2))
         if len(reports) != 1:
-            raise ExportError(f"A {format} file holds exactly one contract. For several, use pdf or xlsx.")
-    options = Options(day or date.today(), review_status, original, colour, width)
+            message = words.gettext(
+                "A %(format)s file holds exactly one contract. For several, use pdf or xlsx."
+            )
+            raise ExportError(message % {"format": format})
+    options = Options(
+        day or date.today(), words, review_status, original, near_misses, colour, width, categories
+    )
     return import_module(f"{__name__}.as_{format.replace('-', '_')}").write(reports, options)
 
 
 def export_batch(
-    format: Literal["jsonl", "csv"], results: Iterable[tuple[str | None, Report]]
+    format: Literal["jsonl", "csv"], results: Iterable[tuple[str | None, Report]], language: str = "en"
 ) -> Iterator[bytes]:
     """As `export`, for pairs of a `custom_id` and a report."""
-    return import_module(f"{__name__}.as_{format}").write_batch(results, Options(date.today()))
+    return import_module(f"{__name__}.as_{format}").write_batch(results, Options(words=translator(language)))
 
 
 def terminal() -> dict[str, Any]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from claudette.analysis.exports.account import Account, Options
 from claudette.analysis.exports.characters import printable
-from claudette.analysis.exports.table import COLUMNS, Row, rows
+from claudette.analysis.exports.table import COLUMNS, Cells, rows
 from claudette.analysis.report import Report
 
 
@@ -30,7 +30,7 @@ def as_text(cell: object) -> object:
     return f"'{cell}" if risky else cell
 
 
-def _stream(columns: list[str], documents: Iterable[Iterable[Row]]) -> Iterator[bytes]:
+def _stream(columns: list[str], documents: Iterable[Iterable[Cells]]) -> Iterator[bytes]:
     # Without the byte order mark Excel misreads every letter outside ASCII.
     yield codecs.BOM_UTF8 + _encode([columns])
     for document in documents:

@@ -6,20 +6,20 @@ from itertools import islice
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from claudette.analysis.exports.account import Account, Options
+from claudette.analysis.exports.account import Account, Options, disclaimer
 from claudette.analysis.exports.characters import printable
-from claudette.analysis.exports.layout import laid_out
 from claudette.analysis.report import Report
-from rationales import DISCLAIMER
+from claudette.translation import Translator
 
 
 def write(reports: Iterable[Report], options: Options) -> Iterator[bytes]:
     accounts = (Account(report, options) for report in reports)
-    return render("report.html", accounts=accounts, laid_out=laid_out)
+    return render("report.html", options.words, accounts=accounts)
 
 
-def render(template: str, **context: object) -> Iterator[bytes]:
-    fragments = _environment().get_template(template).generate(disclaimer=DISCLAIMER, **context)
+def render(template: str, words: Translator, **context: object) -> Iterator[bytes]:
+    context |= {"_": words.gettext, "language": words.language, "disclaimer": disclaimer(words)}
+    fragments = _environment().get_template(template).generate(context)
     while chunk := list(islice(fragments, 2000)):
         yield "".join(chunk).encode()
 

@@ -9,51 +9,47 @@ import msgspec
 
 from claudette.analysis.exports import as_pdf
 from claudette.analysis.exports.account import Account, ExportError, Options
-from claudette.analysis.exports.marking import Mark, Order
+from claudette.analysis.exports.marking import Highlighting, Order
 from claudette.analysis.report import Report
 from claudette.reading.limits import READ_SECONDS
-from rationales import DISCLAIMER
 
 
 def write(reports: Iterable[Report], options: Options) -> Iterator[bytes]:
     [report] = reports
+    _ = options.words.gettext
     if not options.original or b"%PDF-" not in options.original[:1024]:
-        raise ExportError("Only a contract that came as a PDF can be highlighted. Use pdf or docx.")
+        raise ExportError(_("Only a contract that came as a PDF can be highlighted. Use pdf or docx."))
     account = Account(report, options)
-    summary = [account.warning, account.headline, *(f"{k}: {v}" for k, v in account.facts), DISCLAIMER]
     marks = [
-        Mark(
-            entry.clause.text,
-            entry.clause.start,
-            entry.clause.page or 1,
-            entry.level,
-            "\n".join(entry.comment),
-        )
-        for entry in sorted(account.entries, key=lambda entry: entry.clause.start)
+        Highlighting(clause.text, clause.start, clause.page or 1, shown.level, "\n".join(shown.comment))
+        for _block, stretches in account.laid_out()
+        for stretch in stretches
+        for shown in (*stretch.findings, *stretch.covering)
+        for clause in [report.clauses[stretch.position or 0]]
     ]
     order = Order(
         original=options.original,
         report=b"".join(as_pdf.write([report], options)),
         # Pages without highlights must not pass for clean ones, so a warning comes first.
         report_first=bool(account.warning),
-        summary="\n".join(filter(None, summary)),
+        summary="\n".join(account.summary),
+        outline=_("Terms of service report"),
         marks=marks,
     )
-    return iter([_mark_in_child(order)])
+    try:
+        return iter([_mark_in_child(order)])
+    except subprocess.SubprocessError as error:
+        message = _("This PDF could not be highlighted: it is damaged, locked or too large. Use pdf or docx.")
+        raise ExportError(message) from error
 
 
 def _mark_in_child(order: Order) -> bytes:
     """PDFium is not thread-safe, and a stranger's PDF may hang or crash it."""
-    try:
-        return subprocess.run(
-            [sys.executable, "-P", "-m", "claudette.analysis.exports.marking"],
-            input=msgspec.msgpack.encode(order),
-            capture_output=True,
-            check=True,
-            timeout=READ_SECONDS,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-        ).stdout
-    except subprocess.SubprocessError as error:
-        raise ExportError(
-            "This PDF could not be highlighted: it is damaged, locked or too large. Use pdf or docx."
-        ) from error
+    return subprocess.run(
+        [sys.executable, "-P", "-m", "claudette.analysis.exports.marking"],
+        input=msgspec.msgpack.encode(order),
+        capture_output=True,
+        check=True,
+        timeout=READ_SECONDS,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+    ).stdout

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from html import escape
 from importlib.resources import files
 from typing import Any
@@ -22,10 +22,10 @@ from reportlab.platypus import (
     Table,
 )
 
-from claudette.analysis.exports.account import INK, TINT, Account, Entry, Group, Options
+from claudette.analysis.exports.account import INK, TINT, Account, Options, disclaimer, names
 from claudette.analysis.exports.characters import printable
+from claudette.analysis.exports.presenting import ShownFinding
 from claudette.analysis.report import Report
-from rationales import DISCLAIMER
 
 NAVY, SOFT, LINE = "#1f2a44", "#5b6370", "#dcdfe5"
 MARGIN = 62
@@ -42,12 +42,14 @@ HEADLINE = _style(12, "Lato-Bold", spaceBefore=10, spaceAfter=10)
 WARNING = _style(
     11, "Lato-Bold", textColor=INK[3], backColor=TINT[3], borderPadding=7, spaceBefore=18, spaceAfter=18
 )
-CATEGORY = _style(14, "Lato-Bold", textColor=NAVY, spaceBefore=22)
+GAP = _style(9.5, textColor=INK[2], backColor=TINT[2], borderPadding=6, spaceBefore=8, spaceAfter=14)
+HEADING = _style(15, "Lato-Bold", textColor=NAVY, spaceBefore=24)
+CATEGORY = _style(12, "Lato-Bold", textColor=NAVY, spaceBefore=12)
 SMALL = _style(8.5, textColor=SOFT, spaceAfter=3)
 FINDING = _style(9.5, spaceBefore=13, spaceAfter=3)
 QUOTE = _style(10.5, leftIndent=14, spaceAfter=4)
 FACT = _style(9.5, leftIndent=70, bulletFontName="Lato", bulletFontSize=8.5, bulletColor=SOFT, spaceAfter=2)
-REASON = ParagraphStyle("", FACT, fontSize=9, leading=12.4, bulletIndent=14)
+REASON = ParagraphStyle("", FACT, fontSize=9, leading=12.4, bulletIndent=14, leftIndent=96)
 
 
 def write(reports: Iterable[Report], options: Options) -> Iterator[bytes]:
@@ -55,10 +57,11 @@ def write(reports: Iterable[Report], options: Options) -> Iterator[bytes]:
     story: list[Flowable] = []
     for report in reports:
         story += [*_document(Account(report, options)), PageBreak()]
-    file = io.BytesIO()
+    file, title = io.BytesIO(), options.words.gettext("Terms of service report")
     margins = {f"{side}Margin": MARGIN for side in ("left", "right", "top", "bottom")}
-    pdf = SimpleDocTemplate(file, pagesize=A4, title="Terms of service report", author="Claudette", **margins)
-    pdf.build(story[:-1] or [Paragraph("No documents.", HEADLINE)], onFirstPage=_footer, onLaterPages=_footer)
+    pdf = SimpleDocTemplate(file, pagesize=A4, title=title, author="Claudette", **margins)
+    footer, nothing = partial(_footer, title), Paragraph(options.words.gettext("No documents."), HEADLINE)
+    pdf.build(story[:-1] or [nothing], onFirstPage=footer, onLaterPages=footer)
     yield file.getvalue()
 
 
@@ -70,10 +73,10 @@ def _register_fonts() -> None:
     pdfmetrics.registerFontFamily("Lato", normal="Lato", bold="Lato-Bold")
 
 
-def _footer(canvas: Canvas, pdf: SimpleDocTemplate) -> None:
+def _footer(title: str, canvas: Canvas, pdf: SimpleDocTemplate) -> None:
     canvas.setFont("Lato", 8)
     canvas.setFillColor(SOFT)
-    canvas.drawString(MARGIN + 6, 36, "Claudette · Terms of service report")
+    canvas.drawString(MARGIN + 6, 36, f"Claudette · {title}")
     canvas.drawRightString(A4[0] - MARGIN - 6, 36, str(pdf.page))
 
 
@@ -82,73 +85,76 @@ def _text(text: str) -> str:
 
 
 def _document(account: Account) -> Iterator[Flowable]:
-    yield Paragraph("TERMS OF SERVICE REPORT", KICKER)
+    _ = account.words.gettext
+    yield Paragraph(_text(_("Terms of service report").upper()), KICKER)
     yield Paragraph(_text(account.title), TITLE)
     yield HRFlowable(width="100%", thickness=2, color=NAVY, spaceAfter=4)
-    if account.warning:
-        yield Paragraph(_text(account.warning), WARNING)
-    if account.headline:
-        yield Paragraph(account.headline, HEADLINE)
-    for label, value in account.facts:
-        yield Paragraph(_text(value), FACT, bulletText=label)
-    if account.groups:
+    opening = [(account.warning, WARNING), (account.headline, HEADLINE), (account.gap, GAP)]
+    yield from (Paragraph(_text(text), style) for text, style in opening if text)
+    yield from (Paragraph(_text(value), FACT, bulletText=label) for label, value in account.facts)
+    if account.sections:
         yield _summary(account)
-    yield Paragraph(_text(DISCLAIMER), ParagraphStyle("", SMALL, spaceBefore=12))
-    for group in account.groups:
-        yield from _category(group)
-    if account.removed:
-        yield from (CondPageBreak(120), Paragraph("Removed by rules", CATEGORY))
-    for entry in account.removed:
-        yield Paragraph(f"<b>{_text(entry.category.name)}</b>", FINDING)
-        yield Paragraph(f"“{_text(entry.clause.text)}”", QUOTE)
-        yield from (Paragraph(_text(words), REASON, bulletText=label) for label, words in entry.notes)
+    yield Paragraph(_text(disclaimer(account.words)), ParagraphStyle("", SMALL, spaceBefore=12))
+    for heading, tallies in account.sections:
+        yield from _heading(heading)
+        for tally in tallies:
+            yield from (CondPageBreak(130), Paragraph(_text(tally.category.name), CATEGORY))
+            yield Paragraph(_text(tally.category.description), SMALL)
+            yield from (part for each in tally.findings for part in _finding(each, each.level_name))
+    for heading, findings in account.appendices:
+        yield from _heading(heading)
+        yield from (part for each in findings for part in _finding(each, each.title))
+    if account.checked:
+        yield from _heading(_("What was checked"))
+    for heading, categories in account.checked:
+        yield Paragraph(f"<b>{_text(heading)}:</b> {_text(names(categories))}", _style(9.5, spaceAfter=3))
+
+
+def _heading(text: str) -> Iterator[Flowable]:
+    yield CondPageBreak(190)
+    yield Paragraph(_text(text), HEADING)
+    yield HRFlowable(width="100%", thickness=0.5, color=LINE, spaceBefore=3, spaceAfter=5)
 
 
 def _summary(account: Account) -> Table:
-    cells: list[list[object]] = [["Category", "Clearly unfair", "Potentially unfair"]]
+    cells: list[list[object]] = [[account.words.gettext("Category"), *account.level_names.values()]]
     style: list[tuple[object, ...]] = [
-        ("FONT", (0, 0), (-1, -1), "Lato-Bold", 9.5),
+        ("FONT", (0, 0), (-1, -1), "Lato-Bold", 9),
         ("TEXTCOLOR", (0, 0), (-1, -1), SOFT),
         ("ALIGN", (1, 0), (-1, -1), "CENTER"),
         ("LEFTPADDING", (0, 0), (0, -1), 0),
+        ("TOPPADDING", (0, 0), (-1, -1), 1.5),
+        ("BOTTOMPADDING", (0, 0), (-1, -1), 1.5),
         ("LINEBELOW", (0, 0), (-1, -1), 0.5, LINE),
     ]
-    for row, group in enumerate(account.groups, 1):
-        name = Paragraph(_text(group.category.name), _style(10))
-        cells.append([name, group.count(3) or "–", group.count(2) or "–"])
-        for column, level in ((1, 3), (2, 2)):
-            if group.count(level):
-                cell = (column, row)
-                style += [("BACKGROUND", cell, cell, TINT[level]), ("TEXTCOLOR", cell, cell, INK[level])]
-    return Table(cells, colWidths=[WIDTH - 190, 95, 95], style=style, spaceBefore=14, repeatRows=1)
+    for heading, tallies in account.sections:
+        cells.append([Paragraph(_text(heading), _style(9.5, "Lato-Bold", textColor=NAVY)), "", ""])
+        for tally in tallies:
+            for column, level, count in ((1, 3, tally.clearly), (2, 2, tally.potentially)):
+                cell = (column, len(cells))
+                tinted = [("BACKGROUND", cell, cell, TINT[level]), ("TEXTCOLOR", cell, cell, INK[level])]
+                style += tinted if count else []
+            name = Paragraph(_text(tally.category.name), _style(9.5, leftIndent=10))
+            cells.append([name, tally.clearly or "–", tally.potentially or "–"])
+    return Table(cells, colWidths=[WIDTH - 250, 125, 125], style=style, spaceBefore=14, repeatRows=1)
 
 
-def _category(group: Group) -> Iterator[Flowable]:
-    yield CondPageBreak(190)
-    yield Paragraph(_text(group.category.name), CATEGORY)
-    yield HRFlowable(width="100%", thickness=0.5, color=LINE, spaceBefore=3, spaceAfter=5)
-    yield Paragraph(_text(group.category.description), SMALL)
-    links = [
-        f'<a href="{escape(law.url)}" color="#274b9b">{_text(law.label)}</a>'
-        for law in group.category.legal_basis
-    ]
-    if links:
-        yield Paragraph(f"Legal basis: {'; '.join(links)}", SMALL)
-    for entry in group.entries:
-        yield from _finding(entry)
-
-
-def _finding(entry: Entry) -> Iterator[Flowable]:
-    ink, tint = INK[entry.level], TINT[entry.level]
-    details = _text(" · ".join(filter(None, [entry.origin, entry.place])))
+def _finding(shown: ShownFinding, title: str) -> Iterator[Flowable]:
+    details = _text(" · ".join(filter(None, [shown.details, shown.place])))
+    numbered = _text(f"{shown.number}. {title}" if shown.number else title)
     yield CondPageBreak(80)
-    heading = f'<font color="{ink}"><b>{entry.number}. {entry.level_name}</b></font>'
+    heading = f'<font color="{INK[shown.level]}"><b>{numbered}</b></font>'
     yield Paragraph(f'{heading} <font color="{SOFT}" size="8.5">· {details}</font>', FINDING)
-    lead_in = f'<font color="{SOFT}">{_text(entry.lead_in)} …</font> ' if entry.lead_in else ""
+    lead_in = f'<font color="{SOFT}">{_text(shown.lead_in)} …</font> ' if shown.lead_in else ""
     quote = "".join(
-        f'<font backColor="{tint}"><b>{_text(text)}</b></font>' if matched else _text(text)
-        for text, matched in entry.quote
+        f'<font backColor="{TINT[shown.level]}"><b>{_text(text)}</b></font>' if matched else _text(text)
+        for text, matched in shown.quote
     )
     yield Paragraph(f"“{lead_in}{quote}”", QUOTE)
-    for label, words in [*entry.reasons, *entry.notes]:
-        yield Paragraph(_text(words), REASON, bulletText=label)
+    yield from (Paragraph(_text(words), REASON, bulletText=label) for label, words in shown.notes)
+    links = [
+        f'<a href="{escape(law.url)}" color="#274b9b">{_text(law.label)}</a>' if law.url else _text(law.label)
+        for law in shown.law
+    ]
+    if links:
+        yield Paragraph("; ".join(links), REASON, bulletText=shown.law_note[0])

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from claudette.analysis.exports.account import Account, Entry, Options
-from claudette.analysis.exports.characters import counted, printable
-from claudette.analysis.exports.console import BOLD, DIM, LEVEL_STYLES, RED, UNDERLINED, Console
+from claudette.analysis.exports.account import Account, Options, disclaimer, names
+from claudette.analysis.exports.characters import printable
+from claudette.analysis.exports.console import BOLD, DIM, LEVEL_STYLES, RED, UNDERLINED, YELLOW, Console
+from claudette.analysis.exports.presenting import ShownFinding
 from claudette.analysis.report import Report
-from rationales import DISCLAIMER
+from claudette.translation import Translator
 
 
 def write(reports: Iterable[Report], options: Options) -> Iterator[bytes]:
@@ -19,64 +20,71 @@ def write(reports: Iterable[Report], options: Options) -> Iterator[bytes]:
         statuses[report.status] += 1
         levels += account.levels
         yield "".join(_document(console, account)).encode()
-    ending = _totals(console, statuses, levels) if statuses.total() > 1 else ""
-    yield (ending + console.line(DISCLAIMER, DIM)).encode()
+    ending = _totals(console, options.words, statuses, levels) if statuses.total() > 1 else ""
+    yield (ending + console.line(disclaimer(options.words), DIM)).encode()
 
 
 def _document(console: Console, account: Account) -> Iterator[str]:
-    yield console.line(account.title, BOLD) + console.line("═" * console.width, DIM)
-    if account.warning:
-        yield console.line(account.warning, RED)
-    if account.headline:
-        yield console.line(account.headline, BOLD)
-        yield console.line(" · ".join(f"{label}: {value}" for label, value in account.facts), DIM)
-    yield "\n"
-    if account.groups:
+    yield console.heading(account.title, "═")
+    facts = " · ".join(f"{label}: {value}" for label, value in account.facts) if account.headline else ""
+    opening = [(account.warning, RED), (account.headline, BOLD), (account.gap, YELLOW), (facts, DIM)]
+    yield "".join(console.line(text, style) for text, style in opening if text) + "\n"
+    if account.sections:
         yield from _summary(console, account)
-    for group in account.groups:
-        yield console.line(group.category.name, BOLD)
-        if laws := "; ".join(law.label for law in group.category.legal_basis):
-            yield console.line(f"Legal basis: {laws}", DIM)
-        yield console.line("─" * console.width, DIM)
-        for entry in group.entries:
-            yield from _finding(console, entry)
-    if account.removed:
-        yield console.line("Removed by rules", BOLD) + console.line("─" * console.width, DIM)
-    for entry in account.removed:
-        yield console.line(entry.category.name, margin="    ") + console.line(
-            entry.clause.text, margin="    │ "
-        )
-        yield "".join(console.labelled(*note) for note in entry.notes) + "\n"
+    for heading, tallies in account.sections:
+        yield console.heading(heading)
+        for tally in tallies:
+            yield console.line(tally.category.name, BOLD)
+            yield "".join(_finding(console, each, each.level_name) for each in tally.findings)
+    for heading, findings in account.appendices:
+        yield console.heading(heading) + "".join(_finding(console, each, each.title) for each in findings)
+    if account.checked:
+        yield console.heading(account.words.gettext("What was checked"))
+        for heading, categories in account.checked:
+            yield console.wrap([(f"{heading}: ", ""), (names(categories), DIM)], "    ", "  ")
+        yield "\n"
 
 
 def _summary(console: Console, account: Account) -> Iterator[str]:
-    names = [printable(group.category.name) for group in account.groups]
-    width = max(map(len, names))
-    yield console.paint(f"  {'':{width}}  {'clearly':>7}  {'potentially':>11}", DIM) + "\n"
-    for name, group in zip(names, account.groups, strict=True):
-        cells = (
-            console.paint(f"{group.count(level) or '·':>{size}}", LEVEL_STYLES[group.count(level) and level])
-            for level, size in ((3, 7), (2, 11))
-        )
-        yield f"  {name:{width}}  {'  '.join(cells)}\n"
+    """The counts stand first, since names differ in length from language to language."""
+    yield console.wrap([(f"▲ {account.level_names[3]} · ● {account.level_names[2]}", DIM)], "  ")
+    for heading, tallies in account.sections:
+        yield console.line(heading, BOLD, "  ")
+        for tally in tallies:
+            cells = (
+                console.paint(f"{f'{sign}{count}' if count else '·':>5}", LEVEL_STYLES[count and level])
+                for sign, level, count in (("▲", 3, tally.clearly), ("●", 2, tally.potentially))
+            )
+            yield f"  {''.join(cells)}  {printable(tally.category.name)}\n"
     yield "\n"
 
 
-def _finding(console: Console, entry: Entry) -> Iterator[str]:
-    details = filter(None, [entry.origin, entry.place])
-    heading = [(entry.level_name, LEVEL_STYLES[entry.level]), ("".join(f" · {d}" for d in details), DIM)]
-    yield console.wrap(heading, "    ", f"{entry.number:>2}. ")
-    quote = [(text, UNDERLINED if matched else "") for text, matched in entry.quote]
-    yield console.wrap([(f"{entry.lead_in} … " if entry.lead_in else "", DIM), *quote], "    │ ")
-    yield "".join(console.labelled(*reason) for reason in entry.reasons[:2])
-    if entry.matching_words:
-        yield console.labelled("Matched", f"“{entry.matching_words}”")
-    yield "".join(console.labelled(*note) for note in entry.notes) + "\n"
+def _finding(console: Console, shown: ShownFinding, title: str) -> str:
+    details = "".join(f" · {each}" for each in (shown.details, shown.place) if each)
+    number = f"{shown.number:>2}. " if shown.number else "    "
+    quote = [(text, UNDERLINED if matched else "") for text, matched in shown.quote]
+    notes = shown.notes
+    del notes[2 : len(shown.reasons)]  # two reasons are enough on a terminal
+    return "".join(
+        [
+            console.wrap([(title, LEVEL_STYLES[shown.level]), (details, DIM)], "    ", number),
+            console.wrap([(f"{shown.lead_in} … " if shown.lead_in else "", DIM), *quote], "    │ "),
+            *(console.labelled(label, words) for label, words in (*notes, shown.law_note) if words),
+            "\n",
+        ]
+    )
 
 
-def _totals(console: Console, statuses: Counter[str], levels: Counter[int]) -> str:
-    documents = counted(statuses.total(), "document")
-    found = f"{documents}: {levels[3]:,} clearly unfair and {levels[2]:,} potentially unfair findings."
-    gaps = (("failed", "not analysed"), ("partial", "incomplete"))
-    unread = "".join(f" {statuses[status]:,} {words}." for status, words in gaps if statuses[status])
-    return console.wrap([(found, BOLD), (unread, RED)])
+def _totals(console: Console, words: Translator, statuses: Counter[str], levels: Counter[int]) -> str:
+    _ = words.gettext
+    counts = {"count": statuses.total(), "clearly": levels[3], "potentially": levels[2]}
+    found = _(
+        "%(count)s documents: %(clearly)s clearly unfair and %(potentially)s potentially unfair findings."
+    )
+    gaps = {"failed": _("%(count)d not analysed."), "partial": _("%(count)d incomplete.")}
+    unread = "".join(
+        f" {told % {'count': statuses[status]}}" for status, told in gaps.items() if statuses[status]
+    )
+    return console.wrap(
+        [(found % {name: words.number(n) for name, n in counts.items()}, BOLD), (unread, RED)]
+    )

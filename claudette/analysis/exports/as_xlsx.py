@@ -5,29 +5,31 @@ from collections.abc import Iterable, Iterator
 
 from xlsxwriter import Workbook
 
-from claudette.analysis.exports.account import INK, TINT, Account, ExportError, Options
-from claudette.analysis.exports.table import COLUMNS, Row, rows
+from claudette.analysis.exports.account import INK, TINT, Account, ExportError, Options, disclaimer, names
+from claudette.analysis.exports.table import COLUMNS, Cells, document_cells, rows
 from claudette.analysis.report import Report
-from rationales import DISCLAIMER
+from claudette.translation import Translator, gettext_noop
 
 DOCUMENT_COLUMNS = {
-    "source": 34,
-    "status": 11,
-    "result": 60,
-    "clearly_unfair": 16,
-    "potentially_unfair": 19,
-    "language": 11,
-    "model": 14,
-    "date": 12,
-    "review_status": 30,
+    "source": (gettext_noop("Source"), 34),
+    "status": COLUMNS["status"],
+    "result": (gettext_noop("Result"), 60),
+    "clearly_unfair": (gettext_noop("Clearly unfair"), 16),
+    "potentially_unfair": (gettext_noop("Potentially unfair"), 19),
+    **{name: COLUMNS[name] for name in ("language", "model", "date", "review_status", "checked")},
+    "checked_for": (gettext_noop("What was checked"), 90),
 }
 LAST_ROW = 1_048_575
+LONGEST_CELL = 32_767  # in UTF-16 units
 
 
 class Sheet:
-    def __init__(self, book: Workbook, name: str, columns: dict[str, int]) -> None:
+    def __init__(
+        self, book: Workbook, name: str, columns: dict[str, tuple[str, int]], words: Translator
+    ) -> None:
         self.sheet = book.add_worksheet(name)
-        self.columns = columns
+        self.columns = {column: width for column, (_, width) in columns.items()}
+        self._ = words.gettext
         self.row = 0
         cell = {"text_wrap": True, "valign": "top", "align": "left", "bottom": 1, "bottom_color": "#dcdfe5"}
         self.plain = book.add_format(cell)
@@ -36,17 +38,19 @@ class Sheet:
             for level in TINT
         }
         header = book.add_format({"bold": True, "font_color": "white", "bg_color": "#1f2a44"})
-        for index, (column, width) in enumerate(columns.items()):
-            self.sheet.set_column(index, index, max(width, len(column) + 4))
-            self.sheet.write_string(0, index, column.replace("_", " ").capitalize(), header)
+        for index, (heading, width) in enumerate(columns.values()):
+            self.sheet.set_column(index, index, max(width, len(self._(heading)) + 4))
+            self.sheet.write_string(0, index, self._(heading), header)
         self.sheet.freeze_panes(1, 0)
         self.sheet.set_landscape()
         self.sheet.repeat_rows(0)
 
-    def add(self, row: Row, tints: dict[str, int]) -> None:
+    def add(self, row: Cells, tints: dict[str, int]) -> None:
         self.row += 1
         if self.row > LAST_ROW:
-            raise ExportError("A worksheet cannot hold this many findings. Use csv, or fewer documents.")
+            raise ExportError(
+                self._("A worksheet cannot hold this many findings. Use csv, or fewer documents.")
+            )
         # LibreOffice does not fit a row to wrapped text when it opens the file.
         lines = max(
             1 + len(str(row.get(column) or "")) // (width - 2) for column, width in self.columns.items()
@@ -58,29 +62,42 @@ class Sheet:
             if isinstance(value := row.get(column), int | float):
                 self.sheet.write_number(self.row, index, value, style)
             elif value:
-                self.sheet.write_string(self.row, index, value, style)
+                self.sheet.write_string(self.row, index, self._fitted(value), style)
         self.sheet.autofilter(0, 0, self.row, len(self.columns) - 1)
+
+    def _fitted(self, text: str) -> str:
+        units = text.encode("utf-16-le")
+        if len(units) <= 2 * LONGEST_CELL:
+            return text
+        mark = " […] " + self._("Cut short: a cell holds no more. The CSV table has all of it.")
+        return units[: 2 * (LONGEST_CELL - len(mark))].decode("utf-16-le", "ignore") + mark
 
 
 def write(reports: Iterable[Report], options: Options) -> Iterator[bytes]:
-    file = io.BytesIO()
+    file, words, _ = io.BytesIO(), options.words, options.words.gettext
     with Workbook(file, {"constant_memory": True}) as book:
-        documents = Sheet(book, "Documents", DOCUMENT_COLUMNS)
-        findings = Sheet(book, "Findings", COLUMNS)
+        documents = Sheet(book, _("Documents"), DOCUMENT_COLUMNS, words)
+        findings = Sheet(book, _("Findings"), COLUMNS, words)
         documents.sheet.fit_to_pages(1, 0)
         for report in reports:
             account = Account(report, options)
             alarm = {"status": 3, "result": 3, "notice": 3} if account.warning else {}
-            table = list(rows(account))
-            documents.add(table[0] | _totals(account), alarm)
-            for row in table:
+            documents.add(document_cells(account) | _totals(account), alarm)
+            for row in rows(account):
                 findings.add(row, alarm | {"level_name": int(row.get("level") or 0)})
-        documents.sheet.write_string(documents.row + 2, 0, DISCLAIMER, book.add_format({"italic": True}))
+        documents.sheet.write_string(
+            documents.row + 2, 0, disclaimer(words), book.add_format({"italic": True})
+        )
     yield file.getvalue()
 
 
-def _totals(account: Account) -> Row:
-    totals: Row = {"result": f"{account.warning} {account.headline}".strip()}
+def _totals(account: Account) -> Cells:
+    totals: Cells = {
+        "result": " ".join(filter(None, [account.warning, account.headline, account.gap])),
+        "checked_for": " | ".join(
+            f"{heading}: {names(categories)}" for heading, categories in account.checked
+        ),
+    }
     if account.report.status != "failed":
         totals |= {"clearly_unfair": account.levels[3], "potentially_unfair": account.levels[2]}
     return totals

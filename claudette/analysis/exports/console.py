@@ -23,19 +23,22 @@ class Console:
     def line(self, text: str, style: str = "", margin: str = "") -> str:
         return self.wrap([(text, style)], margin)
 
-    def labelled(self, label: str, text: str, indent: int = 4) -> str:
-        return self.wrap([(text, "")], " " * (indent + 14), " " * indent + label.ljust(14))
+    def heading(self, text: str, rule: str = "─") -> str:
+        return self.line(text, BOLD) + self.line(rule * self.width, DIM)
+
+    def labelled(self, label: str, text: str) -> str:
+        return self.wrap([(text, "")], " " * 20, f"    {label:15} ")
 
     def wrap(self, runs: Iterable[Run], margin: str = "", first_margin: str | None = None) -> str:
         """Fills lines with the runs. `textwrap` would count the colour codes as letters."""
         lines = [self.paint(first_margin or margin, DIM)]
         room = self.width - len(margin)
-        used = 0
+        used, head_start = 0, max(len(first_margin or "") - len(margin), 0)
         for word in self._words(runs):
             length = sum(len(text) for text, _ in word)
-            if used and used + 1 + length > room:
+            if used and used + 1 + length > room - head_start:
                 lines.append(self.paint(margin, DIM))
-                used = 0
+                used = head_start = 0
             lines[-1] += " " * bool(used) + "".join(self.paint(*run) for run in word)
             used += bool(used) + length
         return "\n".join(lines) + "\n"

@@ -14,7 +14,7 @@ COLOURS = {3: "ff9d94", 2: "ffe066", 0: "d5d8dd"}
 
 
 @dataclass(frozen=True, slots=True)
-class Mark:
+class Highlighting:
     text: str
     start: int
     page: int
@@ -28,7 +28,8 @@ class Order:
     report: bytes
     report_first: bool
     summary: str
-    marks: list[Mark]
+    outline: str
+    marks: list[Highlighting]
 
 
 def draw(order: Order) -> bytes:
@@ -72,7 +73,7 @@ def draw(order: Order) -> bytes:
             highlight[NameObject("/Contents")] = TextStringObject(mark.note)
             writer.add_annotation(page, highlight)
     position = 0 if order.report_first else len(notes)
-    writer.merge(position, io.BytesIO(order.report), outline_item="Claudette's report")
+    writer.merge(position, io.BytesIO(order.report), outline_item=f"Claudette · {order.outline}")
     file = io.BytesIO()
     writer.write(file)
     return file.getvalue()

@@ -13,9 +13,9 @@ from claudette.accounts.access import MemberRequest, check_role, public, require
 from claudette.accounts.audit import record
 from claudette.accounts.models import Role
 from claudette.accounts.workspaces import anonymous_workspace
+from claudette.documents.configuration import current_draft
 from claudette.documents.forms import UploadForm
-from claudette.documents.models import Document
-from claudette.documents.progress import worker_problem
+from claudette.documents.models import Document, named
 from claudette.documents.submitting import submit
 from claudette.documents.views.guard import may_delete
 from claudette.leases.models import Priority
@@ -38,6 +38,12 @@ def _for_members(request: MemberRequest) -> HttpResponse:
     form = _form(request)
     if form.is_bound:
         check_role(request, Role.ANNOTATOR)
+    if set(form.errors) == {"url"} and request.FILES:  # a page cannot be given its chosen files again
+        messages.error(
+            request,
+            _("“%(address)s” is no web address, and was left out.") % {"address": form.data["url"][:200]},
+        )
+        form = UploadForm({**request.POST.dict(), "url": ""}, request.FILES)
     if not form.is_valid():
         return _page(request, form, **_library(request))
     priority = Priority.INTERACTIVE if form.count() <= MOST_INTERACTIVE else Priority.BULK
@@ -68,15 +74,17 @@ def _form(request: HttpRequest) -> UploadForm:
 
 def _library(request: MemberRequest) -> dict[str, object]:
     documents = scoped(request.workspace, Document).select_related("workspace").order_by("-created_at", "-id")
-    for word in search_words(request):
-        documents = documents.filter(name__icontains=word)
-    page = Paginator(documents, PAGE_SIZE).get_page(request.GET.get("page"))
-    waiting = any(document.status == Document.Status.PENDING for document in page)
+    page = Paginator(documents.filter(named(search_words(request), "name")), PAGE_SIZE).get_page(
+        request.GET.get("page")
+    )
+    known = current_draft(request.workspace).categories().keys()
+    rows = [
+        (each, may_delete(request, each), each.readable and not known <= {*each.checked}) for each in page
+    ]
     return {
         "page": page,
-        "rows": [(document, may_delete(request, document)) for document in page],
-        "waiting": waiting,
-        "problem": worker_problem() if waiting else "",
+        "rows": rows,
+        "waiting": any(each.status == Document.Status.PENDING for each in page),
     }
 
 

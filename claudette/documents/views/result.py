@@ -1,73 +1,136 @@
-"""The result page, and the fragments that it asks for."""
+"""A document's pages, and the fragments that they ask for."""
 
-from django.http import Http404, HttpResponse, HttpResponseBadRequest
-from django.shortcuts import redirect, render
+import zlib
+from datetime import timedelta
+from io import BytesIO
+
+from django.contrib import messages
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
 from django.utils.translation import get_language
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from claudette.accounts.access import MemberRequest
+from claudette.accounts.audit import record
 from claudette.accounts.models import Role
-from claudette.documents.explanation import explain
-from claudette.documents.feedback import FeedbackError, give_feedback
-from claudette.documents.models import Document
+from claudette.analysis.exports.account import Account, Options
+from claudette.analysis.report import Report
+from claudette.documents.configuration import current_draft
+from claudette.documents.explanation import Explanation
+from claudette.documents.models import Document, Download, Feedback, Upload
 from claudette.documents.paper import Paper
-from claudette.documents.progress import progress_of
-from claudette.documents.reports import load_report
+from claudette.documents.reports import load_report, report_or_reason
+from claudette.documents.submitting import reanalyse, tidy_name
 from claudette.documents.views.guard import for_document, link_expiry, may_delete
+from claudette.leases.health import worker_problem
+from claudette.leases.models import Priority, State
+from claudette.translation import translator
 
 
 @for_document(Role.VIEWER, by_link=True)
 def detail(request: MemberRequest, document: Document) -> HttpResponse:
     # Asked first: a report that arrives in between then shows with a progress line that soon ends.
-    progress = progress_of(document)
+    under_way = _progress(document)
     document.refresh_from_db(fields=["status", "current"])
-    report = load_report(document)
+    report = report_or_reason(document)
+    account = _account(report, list(current_draft(document.workspace).categories()))
     context = {
         "document": document,
         "report": report,
-        "progress": progress,
+        "account": account,
+        "progress": under_way,
         "may_delete": may_delete(request, document),
         "expiry": link_expiry(document) if document.workspace.anonymous else None,
     }
-    if report is None or report.status == "failed":
+    if report.status == "failed":
         return render(request, "documents/unread.html", context)
-    paper = Paper(report, get_language() or "en")
-    first = explain(document, report, paper.marks[0].position, request.user) if paper.marks else None
+    paper = Paper(account, {each.text_hash for each in Feedback.standing(document.feedback.all())})
+    first = Explanation(document, account, paper.ticks[0].position, request.user) if paper.ticks else None
     return render(request, "documents/result.html", context | {"paper": paper, "explanation": first})
 
 
 @for_document(Role.VIEWER, by_link=True)
 def progress(request: MemberRequest, document: Document) -> HttpResponse:
-    now = progress_of(document)
-    if now is None:
+    if (now := _progress(document)) is None:
         return HttpResponseClientRefresh()
-    if request.GET.get("shown") == str(now.key):
+    if request.GET.get("shown") == now["key"]:
         return HttpResponse(status=204)
     return render(request, "documents/progress.html", {"document": document, "progress": now})
 
 
 @for_document(Role.VIEWER, by_link=True)
 def clause(request: MemberRequest, document: Document, position: int) -> HttpResponse:
-    return _explanation(request, document, position)
+    return explanation_of(request, document, position)
 
 
-@for_document(Role.ANNOTATOR)
-@require_POST
-def feedback(request: MemberRequest, document: Document, position: int) -> HttpResponse:
-    kind, category, rationale = (request.POST.get(name, "") for name in ("kind", "category", "rationale"))
-    try:
-        give_feedback(document, position, kind, category, rationale, by=request.user)
-    except FeedbackError as error:
-        return HttpResponseBadRequest(str(error), content_type="text/plain; charset=utf-8")
-    return _explanation(request, document, position)
-
-
-def _explanation(request: MemberRequest, document: Document, position: int) -> HttpResponse:
+def explanation_of(request: MemberRequest, document: Document, position: int) -> HttpResponse:
     if not request.htmx:
         return redirect(f"{document.get_absolute_url()}#c{position}")
     report = load_report(document)
     if report is None or position >= len(report.clauses):
         raise Http404
-    context = {"document": document, "explanation": explain(document, report, position, request.user)}
-    return render(request, "documents/explanation.html", context)
+    explanation = Explanation(document, _account(report, []), position, request.user)
+    return render(request, "documents/explanation.html", {"document": document, "explanation": explanation})
+
+
+@for_document(Role.VIEWER, by_link=True)
+def text(request: MemberRequest, document: Document) -> HttpResponse:
+    if (report := load_report(document)) is None:
+        raise Http404
+    return render(
+        request,
+        "documents/text.html",
+        {"document": document, "report": report, "account": _account(report, [])},
+    )
+
+
+@for_document(Role.VIEWER)
+def original(request: MemberRequest, document: Document) -> FileResponse:
+    data = BytesIO(get_object_or_404(Upload, document=document).data)
+    # Never shown in the browser: an uploaded web page would run as this site.
+    return FileResponse(
+        data, as_attachment=True, filename=document.file_name, content_type="application/octet-stream"
+    )
+
+
+@for_document(Role.ANNOTATOR)
+@require_POST
+def again(request: MemberRequest, document: Document) -> HttpResponse:
+    if reanalyse(request.workspace, Document.objects.filter(pk=document.pk), Priority.INTERACTIVE):
+        record(request.workspace, request.user, "document.reanalysed", document.pk)
+    return redirect(document)
+
+
+@for_document(Role.ANNOTATOR)
+@require_POST
+def rename(request: MemberRequest, document: Document) -> HttpResponse:
+    if name := request.POST.get("name", "").strip():
+        Document.objects.filter(pk=document.pk).update(name=tidy_name(name), uploaded_as=document.file_name)
+        record(request.workspace, request.user, "document.renamed", document.pk)
+    else:
+        messages.error(request, _("A document needs a name."))
+    return redirect(document)
+
+
+def _account(report: Report, categories: list[str]) -> Account:
+    return Account(report, Options(words=translator(get_language()), near_misses=True, categories=categories))
+
+
+def _progress(document: Document) -> dict[str, str] | None:
+    """What to tell somebody who waits, if an analysis is under way. The key changes when the page should."""
+    pending = document.analyses.filter(state__in=[State.QUEUED, State.RUNNING], for_comparison=False)
+    if (analysis := pending.order_by("pk").last()) is None:
+        return None
+    if analysis.state == State.RUNNING:
+        stage, problem = _("Reading the text and judging each clause…"), worker_problem()
+    elif analysis.due_at is None:
+        stage, problem = _("Fetching the page…"), worker_problem(Download.queue)
+    else:
+        stage, problem = _("Waiting for its turn…"), worker_problem()
+    # Most documents take about a second, so the page asks often at first.
+    eager = timezone.now() - analysis.created_at < timedelta(seconds=5)
+    told = {"stage": stage, "problem": problem, "interval": "100ms" if eager else "700ms"}
+    return told | {"key": str(zlib.crc32(repr(told).encode()))}

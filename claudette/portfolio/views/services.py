@@ -1,31 +1,33 @@
+from itertools import pairwise
+
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.db import transaction
-from django.db.models import Count, Max
+from django.db.models import Count, Max, Q
 from django.db.models.functions import Lower
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from claudette.accounts.access import MemberRequest, requires, scoped, search_words
 from claudette.accounts.audit import record
 from claudette.accounts.models import Role
-from claudette.documents.models import READ, Document
+from claudette.documents.models import Analysis, named
 from claudette.documents.submitting import Submission, submit
 from claudette.leases.models import State
-from claudette.portfolio.forms import ServiceForm, UploadForm
-from claudette.portfolio.models import Service, Version
-from claudette.portfolio.versions import add_version, queue_check
+from claudette.portfolio.forms import ServiceForm, VersionForm
+from claudette.portfolio.models import Check, Refresh, Service
+from claudette.portfolio.versions import add_version, basis_of, queue_check, queue_refresh
+from claudette.translation import translator
 
 
 @requires(Role.VIEWER)
 def index(request: MemberRequest) -> HttpResponse:
-    services = scoped(request.workspace, Service)
-    for word in search_words(request):
-        services = services.filter(name__icontains=word)
+    services = scoped(request.workspace, Service).filter(named(search_words(request), "name"))
     page = Paginator(services.order_by(Lower("name")).values("pk"), 50).get_page(request.GET.get("page"))
     shown = services.filter(pk__in=[row["pk"] for row in page]).order_by(Lower("name"))
     counted = shown.annotate(version_count=Count("versions"), latest=Max("versions__date"))
@@ -45,13 +47,13 @@ def edit(request: MemberRequest, pk: int | None = None) -> HttpResponse:
 
 @requires(Role.VIEWER)
 def detail(request: MemberRequest, pk: int) -> HttpResponse:
-    return _page(request, _service(request, pk), UploadForm())
+    return _page(request, _service(request, pk), VersionForm())
 
 
 @requires(Role.ANNOTATOR)
 @require_POST
 def upload(request: MemberRequest, pk: int) -> HttpResponse:
-    service, form = _service(request, pk), UploadForm(request.POST, request.FILES)
+    service, form = _service(request, pk), VersionForm(request.POST, request.FILES)
     if form.is_valid():
         file = form.cleaned_data["file"]
         try:
@@ -99,26 +101,31 @@ def _service(request: MemberRequest, pk: int) -> Service:
     return get_object_or_404(scoped(request.workspace, Service), pk=pk)
 
 
-def _page(request: MemberRequest, service: Service, form: UploadForm) -> HttpResponse:
+def _page(request: MemberRequest, service: Service, form: VersionForm) -> HttpResponse:
     # Asked first, so that work which ends meanwhile is either shown or polled for.
-    unfinished = [State.QUEUED, State.RUNNING]
-    busy = (
-        service.checks.filter(state__in=unfinished).exists()
-        or service.versions.filter(document__status=Document.Status.PENDING).exists()
-        or service.refreshes.filter(state__in=unfinished).exists()
+    unfinished = Q(state__in=[State.QUEUED, State.RUNNING])
+    checking = service.checks.filter(unfinished).exists()
+    comparing = (
+        Analysis.objects.filter(unfinished, document__version__service=service).exists()
+        or service.refreshes.filter(unfinished).exists()
     )
-    rows: list[tuple[Version, Version | None]] = []
-    previous = None
-    for version in service.versions.select_related("document"):
-        readable = version.document.status in READ
-        rows.append((version, previous if readable else None))
-        previous = version if readable else previous
+    versions = list(service.versions.select_related("document"))
+    readable = [version for version in versions if version.document.readable]
+    before = {version: previous for previous, version in pairwise(readable)}
+    summed_up = {each for each in before if basis_of(before[each], each).items() <= each.summary.items()}
+    gave_up = service.refreshes.order_by("pk").values_list("state", flat=True).last() == State.FAILED
+    if len(summed_up) < len(before) and not (comparing or gave_up):  # a verdict has changed what stands
+        queue_refresh(service)
+        comparing = True
     context = {
         "service": service,
-        "rows": rows[::-1],
-        "readable": [version for version, _previous in rows[::-1] if version.document.status in READ],
+        "check_error": translator(get_language()).stored(service.check_error),
+        "rows": [
+            (each, before.get(each), each.summary if each in summed_up else {}) for each in versions[::-1]
+        ],
+        "readable": readable[::-1],
         "checks": service.checks.order_by("-pk")[:5],
-        "busy": busy,
+        "waits_for": Check.queue if checking else Refresh.queue if comparing else "",
         "following": service.followers.contains(request.user),
         "sends_email": settings.SENDS_EMAIL,
         "form": form,

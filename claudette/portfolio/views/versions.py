@@ -5,6 +5,7 @@ from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
+from django.utils.translation import get_language
 from django.views.decorators.http import require_POST
 
 from claudette.accounts.access import MemberRequest, requires, scoped
@@ -13,15 +14,15 @@ from claudette.accounts.models import Role
 from claudette.analysis.comparison.telling import Telling
 from claudette.analysis.comparison.writing import write
 from claudette.documents.models import Document
+from claudette.documents.views.guard import for_document
 from claudette.portfolio.downloads import attachment
 from claudette.portfolio.forms import FilingForm
 from claudette.portfolio.models import Service, Version
 from claudette.portfolio.versions import add_version, compare_documents, remove_version
 
 
-@requires(Role.ANNOTATOR)
-def file_document(request: MemberRequest, pk: UUID) -> HttpResponse:
-    document = get_object_or_404(scoped(request.workspace, Document), pk=pk)
+@for_document(Role.ANNOTATOR)
+def file_document(request: MemberRequest, document: Document) -> HttpResponse:
     services = scoped(request.workspace, Service)
     initial = {"date": timezone.localdate(document.created_at)}
     form = FilingForm(request.POST if request.method == "POST" else None, initial=initial)
@@ -64,8 +65,15 @@ def compare(request: MemberRequest, old: UUID, new: UUID) -> HttpResponse:
     before, after = (get_object_or_404(documents, pk=pk) for pk in (old, new))
     comparison = compare_documents(before, after)
     if "download" in request.GET:
-        return HttpResponse(write("html", comparison), headers=attachment("what changed", "html"))
-    context = {"old": before, "new": after, "comparison": comparison, "telling": Telling(comparison)}
+        return HttpResponse(
+            write("html", comparison, language=get_language()), headers=attachment("what changed", "html")
+        )
+    context = {
+        "old": before,
+        "new": after,
+        "comparison": comparison,
+        "telling": Telling(comparison, get_language()),
+    }
     return render(request, "portfolio/compare.html", context)
 
 

@@ -4,13 +4,16 @@ const [result, paper, summary, explanation, counter] =
   ["result", "paper", "summary", "explanation", "counter"].map((id) => document.getElementById(id));
 const clauses = [...paper.querySelectorAll(".clause")];
 const flagged = clauses.filter((clause) => clause.matches(".flagged"));
+const ticks = new Map([...summary.querySelectorAll(".map a")].map((tick) => [tick.getAttribute("href"), tick]));
 const filter = { category: null, level: null };
 let selected = null;
 let asking = null;
 
 const positionOf = (clause) => Number(clause.id.slice(1));
 const shownPosition = () => Number(explanation.firstElementChild.dataset.position);
-const passing = () => flagged.filter((clause) => !clause.matches(".filtered-out"));
+const filtering = () => Object.values(filter).some(Boolean);
+const passing = () => flagged.filter((clause) =>
+  !clause.matches(filtering() ? ".filtered-out, :not(:has(.badge[data-level]))" : ".filtered-out, .apart"));
 
 function mark(clause) {
   selected?.removeAttribute("aria-current");
@@ -72,15 +75,17 @@ function applyFilter(button) {
   for (const key of Object.keys(filter)) {
     filter[key] = button.getAttribute("aria-pressed") === "true" ? null : button.dataset[key];
   }
-  const passes = ({ dataset }) => Object.entries(filter).every(([key, value]) => !value || dataset[key] === value);
-  const filtering = Object.values(filter).some(Boolean);
-  for (const other of summary.querySelectorAll("button")) other.setAttribute("aria-pressed", filtering && other === button);
+  const passes = ({ dataset }) => filter.level ? dataset.level === filter.level
+    : dataset.level !== "near" && (!filter.category || dataset.category === filter.category);
+  const holds = (clause) => clause && [...clause.querySelectorAll(".badge[data-level]")].some(passes);
+  result.classList.toggle("near-misses", filter.level === "near");
+  for (const other of summary.querySelectorAll("button")) other.setAttribute("aria-pressed", filtering() && other === button);
   for (const clause of flagged) {
-    const out = ![...clause.querySelectorAll(".badge")].some(passes);
+    const out = !holds(clause) && !holds(document.getElementById(clause.dataset.under));
     clause.classList.toggle("filtered-out", out);
-    summary.querySelector(`a[href="#${clause.id}"]`)?.classList.toggle("filtered-out", out);
+    ticks.get(`#${clause.id}`)?.classList.toggle("filtered-out", out);
   }
-  if (filtering) select(passing()[0], { focus: false });
+  if (filtering()) select(passing()[0], { focus: false });
   count();
 }
 

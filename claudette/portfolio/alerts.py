@@ -1,1 +1,0 @@
-from claudette.workflows.alerts import announce_failure  # noqa: F401

@@ -1,0 +1,50 @@
+"""What is done on a document's page, and reaches review and services too."""
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse, HttpResponseBadRequest
+from django.shortcuts import redirect, render
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from claudette.accounts.access import MemberRequest
+from claudette.accounts.models import Role
+from claudette.analysis.exports import ExportError
+from claudette.documents.models import Document
+from claudette.documents.views.guard import for_document, may_delete
+from claudette.documents.views.result import explanation_of
+from claudette.portfolio.deleting import delete_documents
+from claudette.portfolio.downloads import download
+from claudette.review.feedback import FeedbackError, give_feedback
+
+
+@for_document(Role.VIEWER)
+def report(request: MemberRequest, document: Document, format: str) -> HttpResponse:
+    try:
+        return download(document, format, get_language(), near_misses="near_misses" in request.GET)
+    except ExportError as error:
+        messages.error(request, str(error))
+        return redirect(document)
+
+
+@for_document(Role.ANNOTATOR)
+@require_POST
+def feedback(request: MemberRequest, document: Document, position: int) -> HttpResponse:
+    kind, category, rationale = (request.POST.get(name, "") for name in ("kind", "category", "rationale"))
+    try:
+        give_feedback(document, position, kind, category, rationale, by=request.user)
+    except FeedbackError as error:
+        return HttpResponseBadRequest(str(error), content_type="text/plain; charset=utf-8")
+    return explanation_of(request, document, position)
+
+
+@for_document(Role.ANNOTATOR, by_link=True)
+def delete(request: MemberRequest, document: Document) -> HttpResponse:
+    if not may_delete(request, document):
+        raise PermissionDenied(_("Only an expert or an owner can delete what somebody else added."))
+    if request.method != "POST":
+        return render(request, "portfolio/delete_document.html", {"document": document})
+    delete_documents(document.workspace, Document.objects.filter(pk=document.pk), request.user)
+    messages.success(request, _("The document and its text are deleted."))
+    return redirect("documents:home")

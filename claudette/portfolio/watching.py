@@ -1,1 +1,0 @@
-from claudette.portfolio.versions import queue_check  # noqa: F401
