@@ -140,6 +140,7 @@ class Report:
     blocks: list[Block] = field(default_factory=list)
     checked: list[str] = field(default_factory=list)  # the categories that were in force
     engine: str | None = None
+    remarks: list[str] = field(default_factory=list)  # on how the text was read; they leave it complete
 
     @classmethod
     def failed(cls, source: str, code: str, message: str) -> "Report":

@@ -67,7 +67,7 @@ class Paper:
         attributes += "" if clause.language == self._report.language else f' lang="{escape(clause.language)}"'
         note = ""
         if self._noted and text_hash(clause.text) in self._noted:
-            note = f' <span class="badge info noted">{escape(_("Feedback"))}</span>'
+            note = f'<span class="badge info noted">{escape(_("Feedback"))}</span>'
         if not (stretch.findings or stretch.covering or clause.removed or clause.near_misses):
             return f'<span class="clause" {attributes}>{escape(stretch.text)}{note}</span>'
 
@@ -87,7 +87,8 @@ class Paper:
             attributes += "".join(f' data-under="c{each.position}"' for each in stretch.covering[:1])
         else:
             kind = "flagged apart near filtered-out"
-        return f'<span class="clause {kind} level-{stretch.level}" {attributes}><mark>{words}</mark>{badges}{note}</span>'
+        inside = f"<mark>{words}</mark>{badges}{note}"
+        return f'<span class="clause {kind} level-{stretch.level}" {attributes}>{inside}</span>'
 
 
 def _block(block: Block, inside: str) -> str:
@@ -100,8 +101,9 @@ def _block(block: Block, inside: str) -> str:
 def _badge(shown: ShownFinding) -> str:
     apart = {"near_miss": "near", "removed": "removed"}.get(shown.apart)
     kind = apart or ("aside" if shown.finding.is_set_aside else shown.level)
-    disputed = f" · {_('disputed')}" if shown.finding.disputed else ""
+    disputed = " · " + _("disputed") if shown.finding.disputed else ""
     return (
         f' <span class="badge level-{kind}" data-category="{escape(shown.category.id)}" data-level="{kind}">'
-        f'<span class="visually-hidden">{escape(shown.level_name)}: </span>{escape(shown.category.name + disputed)}</span>'
+        f'<span class="visually-hidden">{escape(shown.level_name)}: </span>'
+        f"{escape(shown.category.name + disputed)}</span>"
     )

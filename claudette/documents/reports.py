@@ -12,7 +12,6 @@ from claudette.accounts.models import Workspace
 from claudette.analysis.report import Finding, Report
 from claudette.documents.indexing import index_report, index_standing
 from claudette.documents.models import READ, Analysis, Clause, Document, StoredReport
-from claudette.documents.signals import report_loading
 from claudette.translation import gettext_noop
 
 # Gives verdicts to the findings of a report that has none, and appends the findings that people added.
@@ -30,9 +29,6 @@ def load_report(document: Document, analysis: Analysis | None = None) -> Report 
     stored = StoredReport.objects.filter(pk=analysis.pk if analysis else document.current_id).first()
     if stored is None:
         return None
-    if report_loading.has_listeners(Document):
-        report_loading.send(Document, document=document, report=(report := stored.report()))
-        return report
     return _with(stored.report(), msgspec.json.decode(stored.verdicts or "[]", type=Judged))
 
 

@@ -9,7 +9,6 @@ one_document = [
     path("text/", result.text, name="text"),
     path("original/", result.original, name="original"),
     path("again/", result.again, name="again"),
-    path("rename/", result.rename, name="rename"),
 ]
 
 app_name = "documents"

@@ -15,6 +15,7 @@ from claudette.documents.models import Analysis, CachedScore, Document
 from claudette.documents.reports import lock_verdicts
 from claudette.portfolio.models import Service
 from claudette.portfolio.versions import queue_refresh
+from claudette.review.judging import keys_judged_in, settle_keys
 
 CHUNK = 50
 
@@ -34,7 +35,9 @@ def delete_documents(workspace: Workspace, documents: QuerySet[Document], by: Us
             CachedScore.objects.filter(run__in=[run for run in runs if run]).delete()
             lock_verdicts(workspace.pk)
             services = list(Service.objects.filter(versions__document__in=chunk).distinct())
+            judged = keys_judged_in(chunk)
             chunk.delete()
+            settle_keys(workspace.pk, judged)
             for service in services:
                 queue_refresh(service)
             for pk in ids[first : first + CHUNK]:

@@ -146,7 +146,7 @@ class Place:
 
 
 def peers(document: Document) -> QuerySet[Document]:
-    """Other services' current contracts. Counts compare only if all the text was checked for the same things."""
+    """Other services' current contracts, if all their text was checked for the same categories."""
     if document.status != Document.Status.ANALYZED:
         return Document.objects.none()
     own_versions = Version.objects.filter(service__versions__document=document).values("document")

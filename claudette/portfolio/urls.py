@@ -20,6 +20,7 @@ urlpatterns = [
     path("documents/<uuid:pk>/file/", versions.file_document, name="file_document"),
     path("documents/<uuid:pk>/standing/", survey.standing, name="standing"),
     path("documents/<uuid:pk>/report/<slug:format>/", documents.report, name="report"),
+    path("documents/<uuid:pk>/rename/", documents.rename, name="rename_document"),
     path("documents/<uuid:pk>/delete/", documents.delete, name="delete_document"),
     path("documents/<uuid:pk>/clauses/<int:position>/feedback/", documents.feedback, name="feedback"),
 ]

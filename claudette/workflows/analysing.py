@@ -24,6 +24,7 @@ from claudette.portfolio.models import Service
 from claudette.portfolio.versions import queue_refresh
 from claudette.reading.document import ReadError, Source
 from claudette.reading.fetching import fetch
+from claudette.review.exchange import adopt
 from claudette.review.verdicts import add_verdicts
 
 RUN_DOCUMENTS = 16
@@ -62,6 +63,7 @@ def release_of(analyzer: Analyzer) -> str:
 def finish(analysis: Analysis, report: Report) -> None:
     """Callers hold the transaction that ends the analysis."""
     document = store_report(analysis, report, add_verdicts)
+    adopt(document)
     for service in Service.objects.filter(versions__document=document):
         queue_refresh(service)
     for batch in Batch.objects.filter(items__analysis=analysis, finished_at=None):

@@ -1,28 +1,17 @@
-import pytest
-
-from claudette.documents.models import Analysis, CachedScore
+from claudette.documents.models import Analysis, CachedScore, Upload
 from claudette.documents.reports import load_report
-from claudette.documents.signals import configuring
 from claudette.documents.submitting import Submission, submit
 from claudette.leases.claims import claim, retry_or_fail
-from tests.support.factories import analyse, make_workspace, run_jobs
+from claudette.policy.versions import save_version
+from tests.support.factories import analyse, make_document, make_report, make_workspace, run_jobs
 
 TEXT = "We are not liable for any indirect or consequential damages."
 RULE = 'If a clause is limitation of liability and mentions "indirect" then it is clearly unfair.'
 
 
-@pytest.fixture
-def add_rule():
-    def add(draft, **_):
-        draft.rules = RULE
-
-    yield lambda: configuring.connect(add)
-    configuring.disconnect(add)
-
-
-def test_queued_work_keeps_its_configuration_and_old_reports_stay(owner, workspace, add_rule):
+def test_queued_work_keeps_its_configuration_and_old_reports_stay(owner, workspace):
     (first,) = submit(workspace, [Submission("terms.txt", TEXT.encode())])
-    add_rule()
+    save_version(workspace, RULE, 0, "", owner.user)
     run_jobs()
     for _ in range(2):
         owner.post(f"{first.document.get_absolute_url()}again/")
@@ -50,3 +39,11 @@ def test_known_clauses_are_not_scored_again_but_workspaces_share_none(workspace)
     assert CachedScore.objects.count() == scored > 0
     analyse(make_workspace(), TEXT)
     assert CachedScore.objects.count() == 2 * scored
+
+
+def test_a_file_that_another_release_read_is_read_again(owner, workspace):
+    document = make_document(workspace, make_report(["We are not", "liable."]))
+    Upload.objects.update(data=TEXT.encode())
+    owner.post(f"{document.get_absolute_url()}again/")
+    run_jobs()
+    assert [clause.text for clause in document.clauses.all()] == [TEXT]

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from claudette.accounts.workspaces import anonymous_workspace
 from claudette.documents.models import Document
-from claudette.jobs.tasks import delete_expired
+from claudette.processes.tasks import delete_expired
 from tests.support.factories import make_document
 
 

@@ -8,13 +8,13 @@ from django.db import connection
 from django.utils import timezone
 
 from claudette.accounts.models import AuditEvent
-from claudette.documents.deleting import delete_documents
-from claudette.documents.feedback import give_feedback
 from claudette.documents.models import Analysis, CachedScore, Document, StoredReport
-from claudette.documents.signals import document_finished
 from claudette.documents.submitting import Submission, submit
-from claudette.jobs.tasks import delete_expired
 from claudette.leases.models import Priority
+from claudette.portfolio.deleting import delete_documents
+from claudette.processes.tasks import delete_expired
+from claudette.review.feedback import give_feedback
+from claudette.workflows.analysing import finish
 from tests.support.factories import analyse, make_document, run_jobs
 
 SECRET = "Zyxwvut"
@@ -51,16 +51,16 @@ def test_an_annotator_deletes_only_their_own(annotator, workspace, document):
     assert Document.objects.get() == document
 
 
-def test_a_document_deleted_while_it_is_analysed_leaves_nothing(workspace):
+def test_a_document_deleted_while_it_is_analysed_leaves_nothing(workspace, monkeypatch):
     texts = [b"The first one.", TEXT.encode(), b"The last one."]
     _, doomed, _ = submit(workspace, [Submission("a.txt", text) for text in texts], priority=Priority.BULK)
 
-    def delete_the_next(**_):
+    def delete_the_next(analysis, report):
+        finish(analysis, report)
         delete_documents(workspace, Document.objects.filter(pk=doomed.document_id), "test")
 
-    document_finished.connect(delete_the_next)
+    monkeypatch.setattr("claudette.workflows.analysing.finish", delete_the_next)
     run_jobs()
-    document_finished.disconnect(delete_the_next)
     assert list(Analysis.objects.values_list("state", "attempts")) == [("done", 1)] * 2
     assert tables_with_secret() == [] and not CachedScore.objects.exists()
 

@@ -1,4 +1,5 @@
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 from claudette.documents.models import Feedback
 
@@ -47,3 +48,16 @@ def test_a_double_click_counts_once_and_a_change_of_mind_is_added(annotator, doc
 def test_senseless_feedback_is_refused(annotator, document, data):
     assert say(annotator, document, **data).status_code == 400
     assert not Feedback.objects.exists()
+
+
+def test_feedback_shows_after_a_reload_until_it_is_withdrawn(annotator, expert, document):
+    def noted():
+        page = LexborHTMLParser(annotator.get(document.get_absolute_url()).text)
+        return [clause.id for clause in page.css(".clause:has(.noted)")]
+
+    say(annotator, document, kind="wrong")
+    say(annotator, document, position=1, kind="missed")
+    assert noted() == ["c1", "c2"]
+    assert say(expert, document, kind="withdrawn").status_code == 400
+    assert "Withdraw" not in say(annotator, document, kind="withdrawn").text
+    assert noted() == ["c1"]

@@ -19,6 +19,10 @@ def test_upload_a_contract_open_a_rationale_and_give_feedback(site, page):
     expect(panel.locator("#right-unilateral_termination")).to_have_attribute("aria-pressed", "true")
     feedback = Feedback.objects.get(workspace=site.workspace)
     assert (feedback.kind, feedback.user) == ("right", page.user) and "terminate" in feedback.text
+    page.reload()
+    expect(page.locator(".clause:has(.noted)")).to_contain_text("terminate your account")
+    panel.get_by_role("button", name="Withdraw").click()
+    expect(page.locator(".noted")).to_have_count(0)
 
 
 def test_keyboard_filter_and_link(site, page):
@@ -33,7 +37,8 @@ def test_keyboard_filter_and_link(site, page):
     page.keyboard.press("Enter")
     expect(page.locator("#explanation")).to_be_focused()
     expect(heading).to_have_text("Not flagged")
-    page.get_by_role("button", name="Unilateral change").last.press("Enter")
+    page.get_by_label("Category").select_option(label="Unilateral change")
+    page.get_by_role("button", name="Send").press("Enter")
     expect(page.locator("#explanation")).to_contain_text("Saved")
     assert Feedback.objects.values_list("kind", "position").get(workspace=site.workspace) == ("missed", 5)
 
@@ -41,6 +46,9 @@ def test_keyboard_filter_and_link(site, page):
     expect(page.locator("#counter")).to_have_text("1 / 1")
     page.get_by_label("Hide the rest").check()
     expect(page.locator("#paper .clause:visible")).to_have_count(1)
+
+    page.get_by_role("button", name="Show near misses").click()
+    expect(page.locator("#paper .clause:visible")).to_contain_text("add new features")
 
     page.goto("/")
     page.goto(f"{address}#c4")

@@ -126,3 +126,40 @@ def test_any_name_can_be_stored_and_downloaded(owner, workspace, name, repeats):
     assert owner.get(f"{document.get_absolute_url()}original/")["Content-Disposition"].startswith(
         "attachment"
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Toggle Navigation\nSkip to main content\n# Acme Terms of Use\nYou must pay.", "Acme Terms of Use"),
+        ("1\nYou must pay all the fees.", "You must pay all the fees."),
+        ("x" * 500, "Pasted text"),
+    ],
+)
+def test_pasted_text_is_named_by_its_title(annotator, text, name):
+    annotator.post("/", {"text": text})
+    assert Document.objects.get().name == name
+
+
+def test_a_renamed_document_is_still_read_and_downloaded_as_its_file(annotator, viewer, document):
+    address = document.get_absolute_url()
+    assert viewer.post(f"{address}rename/", {"name": "Mine"}).status_code == 403
+    for name in ("First.pdf", "Acme", " "):
+        annotator.post(f"{address}rename/", {"name": name})
+    document.refresh_from_db()
+    assert (document.name, document.file_name) == ("Acme", "terms.txt")
+    assert viewer.get(f"{address}report/text/").text.startswith("Acme\n")
+
+
+def test_a_mistyped_address_does_not_drop_the_files(annotator):
+    page = annotator.post(
+        "/", {"url": "htp:/x", "files": SimpleUploadedFile("a.txt", b"Terms.")}, follow=True
+    )
+    assert Document.objects.get().name == "a.txt" and "was left out" in page.text
+
+
+def test_a_long_path_keeps_its_file_s_name(workspace):
+    (analysis,) = submit(
+        workspace, [Submission("folder/" * 60 + "Acme general terms of sale 2024.pdf", b"x")]
+    )
+    assert analysis.document.name.endswith("/Acme general terms of sale 2024.pdf")

@@ -20,7 +20,7 @@ def test_add_two_versions_compare_them_and_drill_down(page):
     expect(page.locator("del")).to_have_text(["30"])
 
     page.get_by_role("link", name="Portfolio").click()
-    page.locator("a.cell[href*=unilateral_termination]").click()
+    page.locator("a.cell[href*=ending]").click()
     page.locator(".hit", has_text=TERMINATION).get_by_role("link", name="Acme").click()
     page.locator("summary", has_text="Download").click()
     with page.expect_download() as download:

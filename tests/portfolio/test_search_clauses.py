@@ -81,3 +81,24 @@ def test_pages_hold_every_hit_once(viewer, workspace, monkeypatch, step):
     written = [f"Fee number {number} is due." for number in range(2 * search.PAGE + 5)]
     make_document(workspace, make_report([(text, "CH-1", 2) for text in written]))
     assert found(viewer, category="unilateral_change") == found(viewer, q="fee") == written[::-1]
+
+
+def test_plurals_signs_and_capital_letters_are_found(viewer, workspace, clauses):
+    fees, german = "All fees are €5, or 10% more.", "Änderungen bleiben vorbehalten."
+    make_document(workspace, make_report([fees, german, "Send feedback.", "Be good.", "Be nice."]))
+    for words, expected in {
+        "fee": [fees],
+        "€": [fees],
+        "€5 10%": [fees],
+        "änderungen": [german],
+        "?!": [],
+    }.items():
+        assert found(viewer, q=words) == expected, words
+    assert "No clause matches" in viewer.get("/portfolio/search/", {"q": "?!"}).text
+
+
+def test_a_sentence_of_a_megabyte_is_stored_and_found(viewer, workspace, monkeypatch):
+    search_in_steps(monkeypatch, 2)
+    endless = " ".join(f"word{number}" for number in range(130_000)) + " finally"
+    make_document(workspace, make_report([endless, "One.", "Two.", "Three."]))
+    assert found(viewer, q="finally") == [endless]

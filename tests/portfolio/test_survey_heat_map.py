@@ -1,13 +1,17 @@
 import csv
 import io
+from datetime import date
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from claudette.analysis.report import Report
+from claudette.documents.submitting import Submission, submit
 from claudette.portfolio.models import Service
 from claudette.portfolio.versions import add_version
-from tests.support.factories import make_document, make_report
+from rationales import FIRST_RELEASE_CATEGORIES
+from tests.analysis.exports.reports import checked_report
+from tests.support.factories import make_document
 
 CLOSE = ("We may close your account for any reason.", "TER-24", 3)
 NOT_LIABLE = ("We are not liable for anything.", "LTD-1", 2)
@@ -16,10 +20,10 @@ NOT_LIABLE = ("We are not liable for anything.", "LTD-1", 2)
 @pytest.fixture
 def contracts(workspace):
     reports = [
-        make_report([CLOSE], "closer"),
-        make_report([NOT_LIABLE] * 2, "Excluder"),
-        make_report(["Be kind."], "fair"),
-        make_report(["Be kind."], "partial", status="partial", notices=["Page 2 was not read."]),
+        checked_report([CLOSE], "closer"),
+        checked_report([NOT_LIABLE] * 2, "Excluder"),
+        checked_report(["Be kind."], "fair"),
+        checked_report(["Be kind."], "partial", status="partial", notices=["Page 2 was not read."]),
         Report.failed("unread", "empty", "Empty."),
     ]
     return {report.source: make_document(workspace, report) for report in reports}
@@ -67,7 +71,7 @@ def test_what_was_not_read_does_not_look_clean(viewer, contracts):
 
 
 def test_a_cell_leads_to_its_clauses(viewer, contracts):
-    link = rows(viewer)["Excluder"].css_first("a.cell")
+    link = rows(viewer)["Excluder"].css_first("a.cell.level-2")
     hits = LexborHTMLParser(viewer.get(link.attributes["href"]).content).css(".hit blockquote")
     assert (link.text(), [hit.text() for hit in hits]) == ("2", [NOT_LIABLE[0]] * 2)
 
@@ -94,9 +98,40 @@ def test_a_stranger_sees_none_of_it(stranger, contracts):
 
 
 def test_standing_counts_only_other_fully_read_contracts(viewer, contracts):
-    places = viewer.get(f"/documents/{contracts['closer'].pk}/standing/").context["places"]
-    assert (places[0].own, sorted(places[0].others), places[0].fewer) == (1, [0, 2], 1)
-    [termination] = [place for place in places if place.category == "unilateral_termination"]
+    shown = viewer.get(f"/documents/{contracts['closer'].pk}/standing/").context["rows"]
+    places = {topic.name: place for topic, place in shown}
+    total, termination = places["All findings"], places["Unilateral termination"]
+    assert (total.own, sorted(total.others), total.fewer) == (1, [0, 2], 1)
     assert (termination.own, termination.fewer, termination.with_any) == (1, 2, 0)
     assert b"No. 2 of 3 contracts" in viewer.get(contracts["closer"].get_absolute_url()).content
     assert b"not fully read" in viewer.get(f"/documents/{contracts['partial'].pk}/standing/").content
+
+
+def test_a_category_that_was_not_checked_never_looks_fair(viewer, workspace, contracts):
+    old = make_document(
+        workspace, checked_report(["Be kind."], "old", checked=sorted(FIRST_RELEASE_CATEGORIES))
+    )
+    shown = rows(viewer, open="heading:money")
+    assert [cell.text() for cell in shown["old"].css("td")[1:]] == ["?"] * 3
+    assert [cell.text() for cell in shown["fair"].css("td")[1:]] == ["–"] * 3
+    for sort in ("-", "-penalty", "-heading:disputes"):
+        assert "old" not in list(rows(viewer, sort=sort))[:3]
+    assert "1 contract was not checked" in viewer.get("/portfolio/search/", {"category": "penalty"}).text
+    assert "No. " not in viewer.get(old.get_absolute_url()).text
+
+
+@pytest.mark.parametrize("newest", ["unread", "waiting"])
+def test_a_newest_version_that_is_unread_does_not_hide_its_service(viewer, workspace, contracts, newest):
+    (waiting,) = submit(workspace, [Submission("waiting", b"Terms.")])
+    service = Service.objects.create(workspace=workspace, name="Acme")
+    add_version(service, contracts["closer"], date(2020, 1, 1))
+    add_version(service, contracts.get(newest, waiting.document))
+    row = rows(viewer)["Acme"]
+    assert row.css_first("a.cell.level-3") and "newer version" in row.text()
+    assert "close your account" in viewer.get("/portfolio/search/", {"level": 3}).text
+
+
+def test_a_name_is_found_in_any_case(viewer, workspace):
+    make_document(workspace, checked_report(["Be kind."], "Änderungen (2).txt"))
+    assert list(rows(viewer, q="änderungen (2)")) == ["Änderungen (2).txt"]
+    assert len(viewer.get("/", {"q": "änderungen"}).context["page"]) == 1

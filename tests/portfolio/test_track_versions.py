@@ -4,15 +4,15 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from claudette.documents.deleting import delete_documents
 from claudette.documents.models import Document, Upload
 from claudette.documents.reports import load_report
-from claudette.portfolio.models import Rereading, Service, Version
+from claudette.portfolio.deleting import delete_documents
+from claudette.portfolio.models import Service, Version
 from claudette.portfolio.versions import add_version, compare_documents
 from claudette.review.answers import Answer
-from claudette.review.items import item_of, stored
 from claudette.review.judging import judge
-from claudette.review.signing import sign_off
+from claudette.review.models import Item
+from claudette.review.signing import Signatures
 from rationales import CATEGORIES
 from tests.portfolio.terms import NEW, OLD, TERMINATION
 from tests.support.factories import make_document, make_report, make_workspace, run_jobs
@@ -41,7 +41,7 @@ def test_versions_are_ordered_by_their_dates_and_compared(annotator, service):
 
     delete_documents(service.workspace, Document.objects.filter(pk=old.document_id), None)
     run_jobs()
-    assert [rereading.version for rereading in Rereading.objects.all()] == [new]
+    assert b"differences" not in annotator.get(service.get_absolute_url()).content
 
 
 def test_an_earlier_extractor_and_model_make_no_change(annotator, workspace, service):
@@ -53,11 +53,12 @@ def test_an_earlier_extractor_and_model_make_no_change(annotator, workspace, ser
     upload(annotator, service, OLD, "2024-01-01")
     run_jobs()
     assert compare_documents(earlier, service.versions.last().document).changes == []
+    assert load_report(Document.objects.get(pk=earlier.pk)).model == "en-old"
 
 
 def test_a_verdict_carries_over_to_the_unchanged_clause_and_into_its_report(expert, workspace, service):
     def call_fair(clause):
-        judge(stored(item_of(clause)), expert.user, Answer.complete({}, CATEGORIES))
+        judge(Item.of(clause).stored(), expert.user, Answer.load({"unfair": {}, "fair": list(CATEGORIES)}))
 
     def version(number, days):
         fee = (f"We may change the fees with {days} days' notice.", "CH-1", 2)
@@ -73,7 +74,8 @@ def test_a_verdict_carries_over_to_the_unchanged_clause_and_into_its_report(expe
     assert f"Rejected by {expert.user}" in expert.get(f"/documents/{new.pk}/report/html/").content.decode()
 
     call_fair(new.clauses.get(position=1))
-    assert sign_off(new, load_report(new), expert.user)
+    signatures = Signatures(new, load_report(new))
+    signatures.add(expert.user, signatures.seen)
     assert b"Signed off by" in expert.get(f"/documents/{new.pk}/report/csv/").content
 
 

@@ -1,14 +1,17 @@
+import json
 import threading
 from datetime import timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 from markdown_it import MarkdownIt
 
+from claudette.accounts.models import AuditEvent
+from claudette.api.models import Event, Webhook
 from claudette.documents.models import Document
 from claudette.portfolio.models import Check, Service
-from claudette.portfolio.signals import check_failed, findings_changed
 from claudette.portfolio.tasks import watch_services
 from tests.portfolio.terms import NEW, OLD, TERMINATION
 from tests.support.factories import make_member, run_jobs
@@ -35,8 +38,13 @@ def provider(monkeypatch):
             self.end_headers()
             self.wfile.write(server.page.encode())
 
+        def do_POST(self):
+            server.received.append(json.loads(self.rfile.read(int(self.headers["Content-Length"])))["data"])
+            self.send_response(204)
+            self.end_headers()
+
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.status, server.page = 200, web_page(OLD)
+        server.status, server.page, server.received = 200, web_page(OLD), []
         server.url = f"http://127.0.0.1:{server.server_port}/terms"
         monkeypatch.setenv("CLAUDETTE_FETCH_ALLOWED_HOSTS", "127.0.0.1")
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
@@ -45,15 +53,10 @@ def provider(monkeypatch):
 
 
 @pytest.fixture
-def events():
-    seen = []
-
-    def note(payload, **_):
-        seen.append(payload)
-
-    findings_changed.connect(note)
-    check_failed.connect(note)
-    yield seen
+def events(workspace, provider):
+    """What a webhook at the provider's address has received."""
+    Webhook.objects.create(workspace=workspace, url=provider.url, events=Event.values)
+    return provider.received
 
 
 @pytest.fixture
@@ -150,3 +153,43 @@ def test_a_bad_service_is_refused(annotator, workspace, fields, message):
     Service.objects.create(workspace=workspace, name="Acme")
     assert message in annotator.post("/portfolio/services/new/", fields).content
     assert Service.objects.count() == 1
+
+
+LONG = OLD + "".join(f"\n## {n}. Rule {n}\n\nYou must pay fee {n} under these terms.\n" for n in range(4, 44))
+
+
+@pytest.mark.parametrize(
+    "cut",
+    [
+        web_page(LONG)[: len(web_page(LONG)) * 45 // 100],
+        web_page(LONG[: len(LONG) * 45 // 100]),
+        web_page(LONG.partition("## 40.")[0]),
+        web_page(LONG.removesuffix(" these terms.\n")),
+        web_page(OLD + "\n## 30." + LONG.partition("## 30.")[2]),
+    ],
+    ids=["in the markup", "at 45%", "near the end", "in the last sentence", "in the middle"],
+)
+def test_a_page_that_is_cut_off_is_no_new_version(service, provider, cut, mailoutbox):
+    for provider.page in (web_page(LONG), cut, web_page(LONG)):
+        days_pass(7)
+    assert [(check.state, check.outcome) for check in Check.objects.order_by("pk")[2:]] == [
+        ("failed", "failed"),
+        ("done", "unchanged"),
+    ]
+    assert service.versions.count() == 2
+    assert "gone" not in "".join(mail.body for mail in mailoutbox[1:])
+
+
+def test_terms_that_drop_their_last_rule_are_a_new_version(service, provider):
+    for provider.page in (web_page(LONG), web_page(LONG.partition("## 43.")[0])):
+        days_pass(7)
+    assert service.versions.count() == 3
+
+
+def test_filing_an_old_version_tells_nobody(service, annotator, events, mailoutbox):
+    fields = {"file": SimpleUploadedFile("terms.md", NEW.encode()), "date": "2020-01-01"}
+    annotator.post(f"{service.get_absolute_url()}upload/", fields)
+    run_jobs()
+    assert service.versions.last().summary["findings"]["gone"]
+    assert (events, mailoutbox) == ([], [])
+    assert AuditEvent.objects.filter(action="version.added", actor=str(annotator.user)).count() == 1

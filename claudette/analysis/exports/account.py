@@ -165,6 +165,10 @@ class Account:
         return [printable(self.words.stored(cause)) for cause in stored]
 
     @property
+    def remarks(self) -> str:
+        return printable(" ".join(map(self.words.stored, self.report.remarks)))
+
+    @property
     def warning(self) -> str:
         """Why the findings are no full account of the text, if they are not."""
         if self.report.status == "failed":
@@ -235,6 +239,7 @@ class Account:
         facts = [
             (self._("Date"), self.options.day.isoformat()),
             (self._("Language"), self.report.language),
+            (self._("Reading"), self.remarks),
             (self._("Checked"), self.coverage),
             (self._("Model"), self.report.model),
             (self._("Memory"), self.report.memory),

@@ -48,6 +48,7 @@ COLUMNS = {
     "set_aside_by": (gettext_noop("Set aside by"), 45),
     "checked": (gettext_noop("Checked"), 18),
     "not_checked": (gettext_noop("Not checked"), 90),
+    "remarks": (gettext_noop("Reading"), 45),
 }
 
 
@@ -62,6 +63,7 @@ def document_cells(account: Account) -> Cells:
         "model": report.model,
         "date": account.options.day.isoformat(),
         "review_status": account.review_status,
+        "remarks": account.remarks,
         "checked": account.coverage,
         "not_checked": " ".join(category.id for category in account.unchecked),
     }

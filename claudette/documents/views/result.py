@@ -4,7 +4,6 @@ import zlib
 from datetime import timedelta
 from io import BytesIO
 
-from django.contrib import messages
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -23,7 +22,7 @@ from claudette.documents.explanation import Explanation
 from claudette.documents.models import Document, Download, Feedback, Upload
 from claudette.documents.paper import Paper
 from claudette.documents.reports import load_report, report_or_reason
-from claudette.documents.submitting import reanalyse, tidy_name
+from claudette.documents.submitting import reanalyse
 from claudette.documents.views.guard import for_document, link_expiry, may_delete
 from claudette.leases.health import worker_problem
 from claudette.leases.models import Priority, State
@@ -101,17 +100,6 @@ def original(request: MemberRequest, document: Document) -> FileResponse:
 def again(request: MemberRequest, document: Document) -> HttpResponse:
     if reanalyse(request.workspace, Document.objects.filter(pk=document.pk), Priority.INTERACTIVE):
         record(request.workspace, request.user, "document.reanalysed", document.pk)
-    return redirect(document)
-
-
-@for_document(Role.ANNOTATOR)
-@require_POST
-def rename(request: MemberRequest, document: Document) -> HttpResponse:
-    if name := request.POST.get("name", "").strip():
-        Document.objects.filter(pk=document.pk).update(name=tidy_name(name), uploaded_as=document.file_name)
-        record(request.workspace, request.user, "document.renamed", document.pk)
-    else:
-        messages.error(request, _("A document needs a name."))
     return redirect(document)
 
 

@@ -1,8 +1,9 @@
 from django import template
+from django.db.models import BinaryField
+from django.db.models.functions import Substr
 
 from claudette.analysis.exports import FORMATS
-from claudette.analysis.report import Report
-from claudette.documents.models import Document
+from claudette.documents.models import Document, Upload
 from claudette.portfolio import heatmap, versions
 
 register = template.Library()
@@ -11,11 +12,12 @@ register.simple_tag(versions.previous_version, name="previous_version")
 
 
 @register.simple_tag
-def report_formats(report: Report) -> list[tuple[str, str]]:
+def report_formats(document: Document) -> list[tuple[str, str]]:
     """Those for reading come first."""
-    has_pages = any(clause.page for clause in report.clauses[:1])
+    opening = Upload.objects.values_list(Substr("data", 1, 1024, output_field=BinaryField()), flat=True)
+    is_pdf = b"%PDF-" in bytes(opening.filter(document=document).first() or b"")
     names = dict.fromkeys(["pdf", "marked-pdf", "docx", *reversed(FORMATS)])
-    return [(name, FORMATS[name].label) for name in names if has_pages or name != "marked-pdf"]
+    return [(name, FORMATS[name].label) for name in names if is_pdf or name != "marked-pdf"]
 
 
 @register.filter

@@ -2,6 +2,7 @@
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.http import HttpResponse, HttpResponseBadRequest
 from django.shortcuts import redirect, render
 from django.utils.translation import get_language
@@ -9,13 +10,17 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from claudette.accounts.access import MemberRequest
+from claudette.accounts.audit import record
 from claudette.accounts.models import Role
 from claudette.analysis.exports import ExportError
 from claudette.documents.models import Document
+from claudette.documents.reports import lock_verdicts
+from claudette.documents.submitting import tidy_name
 from claudette.documents.views.guard import for_document, may_delete
 from claudette.documents.views.result import explanation_of
 from claudette.portfolio.deleting import delete_documents
 from claudette.portfolio.downloads import download
+from claudette.review.exchange import adopt
 from claudette.review.feedback import FeedbackError, give_feedback
 
 
@@ -37,6 +42,21 @@ def feedback(request: MemberRequest, document: Document, position: int) -> HttpR
     except FeedbackError as error:
         return HttpResponseBadRequest(str(error), content_type="text/plain; charset=utf-8")
     return explanation_of(request, document, position)
+
+
+@for_document(Role.ANNOTATOR)
+@require_POST
+@transaction.atomic
+def rename(request: MemberRequest, document: Document) -> HttpResponse:
+    if name := request.POST.get("name", "").strip():
+        lock_verdicts(document.workspace_id)
+        document.name, document.uploaded_as = tidy_name(name), document.file_name
+        document.save(update_fields=["name", "uploaded_as"])
+        adopt(document)  # imported judgements find their document by its name
+        record(request.workspace, request.user, "document.renamed", document.pk)
+    else:
+        messages.error(request, _("A document needs a name."))
+    return redirect(document)
 
 
 @for_document(Role.ANNOTATOR, by_link=True)

@@ -7,6 +7,16 @@ from hypothesis import strategies as st
 from claudette.analysis.comparison import compare
 from claudette.analysis.comparison.writing import write
 from claudette.analysis.report import Report, Verdict
+from rationales import CATEGORIES, FIRST_RELEASE_CATEGORIES
+from rationales.translations import translated_category
+from tests.analysis.exports.reports import (
+    NOTICE,
+    RAISE,
+    checked_report,
+    safeguard_in,
+    set_aside,
+    span_of,
+)
 from tests.support.factories import TERMS, make_report
 
 CLOSE = "We may close your account if you break these terms."
@@ -210,3 +220,82 @@ def test_whatever_is_not_reported_is_in_both_versions(old, new):
         return sorted(" ".join(kept).lower().replace(".", "").split())
 
     assert unreported(comparison.old, "old") == unreported(comparison.new, "new")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("The laws of England govern this contract.", ["The laws of Delaware govern this contract."]),
+        ("The laws of England govern this contract.", ["Delaware's statutes control."]),
+        ("The laws of England govern this contract.", ["Delaware's statutes control.", "Always have."]),
+        ("Be kind.", []),
+    ],
+)
+def test_a_term_that_is_only_no_longer_flagged_is_not_gone(old, new):
+    before = make_report(["Be kind.", "Pay on time.", (old, "LAW-0", 2), "Write to us."])
+    comparison = compare(before, make_report(["Be kind.", "Pay on time.", *new, "Write to us."]))
+    assert (effects(comparison.changes), comparison.to_check_count) == ([], 1)
+    assert b"Reworded, check it: Choice of law" in write("text", comparison)
+
+
+def test_a_clause_missing_from_a_partly_read_version_is_not_gone():
+    found = changes(["Be kind.", (CLOSE, "TER-2", 2)], ["Be kind."], status="partial", notices=["Cut."])
+    assert (effects(found), found[0].to_check) == ([], ["unilateral_termination"])
+
+
+def test_a_flagged_clause_rewritten_in_place_is_one_change():
+    rewritten = ("Access can be withdrawn whenever Acme pleases.", "TER-2", 2)
+    found = changes(["Hello.", (CLOSE, "TER-2", 2), "Bye."], ["Good day to all.", rewritten, "So long."])
+    assert effects(found) == []
+    assert [(c.old.text, c.new.text) for c in found if c.old and c.new and c.new.findings] == [
+        (CLOSE, rewritten[0])
+    ]
+
+
+def test_a_safeguard_that_came_or_went_is_told_though_the_term_is_unchanged():
+    bare, guarded = (checked_report([(RAISE, "PRICE-0", 2), *more]) for more in ([], [NOTICE]))
+    guarded.clauses[0].findings[0].safeguards = [safeguard_in("notice", guarded.clauses[1])]
+    for old, new, kind, told in ((bare, guarded, "added", "added"), (guarded, bare, "removed", "taken away")):
+        comparison = compare(old, new)
+        assert [(each.kind, each.id) for c in comparison.changes for each in c.safeguards] == [
+            (kind, "notice")
+        ]
+        assert effects(comparison.changes) == []
+        for format in ("text", "html"):
+            assert f"Safeguard {told}: Price change" in write(format, comparison).decode()
+
+    set_aside(guarded.clauses[0], "safeguarded", guarded.clauses[1])
+    assert effects(compare(bare, guarded).changes) == [("gone", "price_change")]
+    assert effects(compare(guarded, bare).changes) == [("new", "price_change")]
+
+
+def test_a_safeguard_found_in_unchanged_words_is_no_change():
+    old, new = (checked_report([(RAISE, "PRICE-0", 2), NOTICE]) for _ in range(2))
+    new.clauses[0].findings[0].safeguards = [safeguard_in("notice", new.clauses[1])]
+    assert compare(old, new).changes == []
+
+
+def test_a_category_that_one_version_was_not_checked_for_is_neither_new_nor_gone():
+    old = checked_report(["Be kind."], checked=sorted(FIRST_RELEASE_CATEGORIES))
+    new = checked_report(["Be kind.", (RAISE, "PRICE-0", 2), (CLOSE, "TER-2", 2)])
+    assert effects(compare(old, new).changes) == [("new", "unilateral_termination")]
+    assert effects(compare(new, old).changes) == [("gone", "unilateral_termination")]
+    assert "Price change" in compare(old, new).notices[0]
+
+
+def test_a_finding_that_covers_a_list_comes_and_goes_once():
+    def listed(*items):
+        report = lists("We are not liable for:", (items[0], "LTD-0", 2), *items[1:])
+        report.clauses[1].findings[0].covers = [span_of(item) for item in report.clauses[2:]]
+        return report
+
+    whole = listed("lost data", "any delay", "stolen goods")
+    assert effects(compare(make_report([]), whole).changes) == [("new", "limitation_of_liability")]
+    [change] = compare(whole, listed("any delay", "stolen goods")).changes
+    assert (change.kind, change.effects) == ("removed", [])
+
+
+def test_a_comparison_is_worded_in_the_reader_s_language():
+    comparison = compare(make_report([]), make_report([(CLOSE, "TER-2", 2)]))
+    name = translated_category(CATEGORIES["unilateral_termination"], "pl").name
+    assert all(name in write(format, comparison, language="pl").decode() for format in ("text", "html"))

@@ -16,6 +16,16 @@ from selectolax.lexbor import LexborHTMLParser
 from claudette.analysis.exports import FORMATS, ExportError, export, export_batch, printable
 from claudette.analysis.exports.characters import pieces
 from claudette.analysis.report import Report, Verdict
+from claudette.translation import translator
+from rationales import CATEGORIES, GROUNDS, GROUPS, legal_basis
+from rationales.translations import translated_level_name, translated_rationale
+from tests.analysis.exports.reports import (
+    ITEMS,
+    NOTICE,
+    US_ONLY,
+    checked_report,
+    full_report,
+)
 from tests.support.factories import make_report
 
 POLISH = "Możemy zamknąć konto bez uprzedzenia: zażółć gęślą jaźń."
@@ -149,7 +159,7 @@ def test_csv_has_a_row_for_each_finding_and_for_each_document_without_one():
 
 
 def test_a_json_line_is_the_report_on_one_line():
-    report = make_report(["One\u2028two\x85three\nfour."])
+    report = checked_report(["One\u2028two\x85three\nfour."])
     [line] = written("jsonl", report).decode().splitlines()
     assert Report.from_json(line) == report
     assert json.loads(next(export_batch("jsonl", [('a"b', report)]))) == json.loads(line) | {
@@ -225,3 +235,74 @@ def test_highlighting_marks_exactly_the_spans_and_loses_nothing(text, spans):
     letters = [(letter, marked) for run, marked in pieces(text, 5, spans) for letter in run]
     expected = [any(start <= 5 + index < end for start, end in spans) for index in range(len(text))]
     assert letters == list(zip(printable(text), expected, strict=True))
+
+
+@pytest.mark.parametrize("format", READABLE)
+def test_safeguards_scope_lists_and_the_ground_s_law_are_told(format):
+    words = words_in(format, full_report())
+    for expected in (
+        f"You are told beforehand. “{NOTICE}”",
+        "No right to leave without cost",
+        "Set aside as out of scope",
+        US_ONLY,
+        "injury or death",
+        "model-written",
+        legal_basis("PRICE-0")[0].label,
+        GROUPS["changes"],
+        f"{len(CATEGORIES)} of {len(CATEGORIES)} categories",
+    ):
+        assert expected in words.replace(" │", "")
+    assert format == "csv" or "1 clearly unfair, 1 potentially unfair. 1 finding was set aside." in words
+
+
+def test_the_law_is_the_ground_s_and_not_the_category_s():
+    ground = next(g for c in CATEGORIES.values() for g in c.grounds if g.legal_basis != c.legal_basis)
+    [row] = csv_rows(written("csv", checked_report([("A term.", ground.id, 2)])))
+    assert row["legal_basis"] == "; ".join(law.label for law in ground.legal_basis)
+
+
+def test_the_worst_heading_comes_first_and_what_is_set_aside_has_no_level():
+    rows = csv_rows(written("csv", full_report()))
+    assert [(row["number"], row["category"], row["level"], row["set_aside"]) for row in rows] == [
+        ("1", "limitation_of_liability", "3", ""),
+        ("2", "price_change", "2", ""),
+        ("3", "arbitration", "", "out_of_scope"),
+    ]
+    assert rows[0]["covers"] == " | ".join(ITEMS)
+
+
+@pytest.mark.parametrize("format", READABLE)
+def test_near_misses_are_given_on_request(format):
+    assert "Near miss" not in words_in(format, full_report())
+    assert "Near miss" in words_in(format, full_report(), near_misses=True)
+
+
+@pytest.mark.parametrize("format", READABLE)
+def test_what_was_not_checked_never_looks_fair(format):
+    old = Report.from_json(make_report(["All is well."], checked=[], engine=None).to_json())
+    unchecked = (
+        words_in(format, old).partition("Not checked, so nothing is known about:")[2].partition(".")[0]
+    )
+    assert "Penalty" in unchecked and "Arbitration" not in unchecked
+
+
+@pytest.mark.parametrize("format", READABLE)
+def test_a_report_is_worded_in_the_reader_s_language(format):
+    report = checked_report([(POLISH, "TER-24", 3)])
+    words = words_in(format, report, language="de")
+    reason = translated_rationale("TER-24", GROUNDS["TER-24"].text, "de")
+    assert reason in words and GROUNDS["TER-24"].text not in words
+    assert translated_level_name(3, "de").lower() in words.lower()
+    assert format == "csv" or translator("de").gettext("Legal basis") in words
+
+
+def test_a_cell_too_long_for_a_workbook_says_that_it_was_cut():
+    book = openpyxl.load_workbook(io.BytesIO(written("xlsx", make_report([("😀 " * 20_000, "TER-24", 3)]))))
+    cell = book["Findings"]["H2"].value
+    assert "Cut short" in cell and len(cell.encode("utf-16-le")) <= 2 * 32_767
+
+
+def test_word_comments_have_ids_of_their_own():
+    word = docx.Document(io.BytesIO(written("docx", full_report())))
+    anchors = word.element.xpath("//w:commentRangeStart/@w:id")
+    assert sorted(map(int, anchors)) == [comment.comment_id for comment in word.comments] == [0, 1, 2]

@@ -62,6 +62,9 @@ function explain() {
 
 explanation.addEventListener("htmx:afterSwap", () => {
   explanation.inert = positionOf(selected) !== shownPosition();
+  const clause = clauses[shownPosition()], note = explanation.querySelector("template.note");
+  clause.querySelector(".noted")?.remove();
+  if (note) clause.append(note.content.cloneNode(true));
 });
 
 function step(among, direction, options) {
@@ -124,6 +127,10 @@ document.addEventListener("keydown", (event) => {
     return;
   }
   event.preventDefault();
+});
+
+document.getElementById("with-near-misses")?.addEventListener("change", ({ target }) => {
+  for (const link of target.closest(".menu").querySelectorAll("a")) link.search = target.checked ? "near_misses" : "";
 });
 
 addEventListener("hashchange", followAddress);

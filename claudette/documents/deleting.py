@@ -1,1 +1,0 @@
-from claudette.portfolio.deleting import delete_documents  # noqa: F401

@@ -1,1 +1,0 @@
-from claudette.review.feedback import give_feedback  # noqa: F401
