@@ -98,6 +98,8 @@ function keepDrafts(form) {
     document.getElementById("main").prepend(notice);
     for (const field of draftFields(form)) field.dispatchEvent(new Event("input", { bubbles: true }));
   }
+  // Or Back would have the browser fill in what was sent, under a new mark.
+  form.addEventListener("submit", () => form.setAttribute("autocomplete", "off"));
   form.addEventListener("input", () => {
     sessionStorage.removeItem(name);
     try {

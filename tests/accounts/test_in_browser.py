@@ -47,6 +47,9 @@ def test_typing_outlasts_a_click_away_and_a_new_sign_in(site, page):
     expect(page.locator("#link")).to_be_visible()
     assert site.workspace.invitations.values_list("email", "role").get() == ("bo@example.org", Role.EXPERT)
     expect(address).to_be_empty()
+    page.go_back()
+    expect(page.locator("#link")).to_have_count(0)
+    expect(address).to_be_empty()
 
 
 def test_a_refused_click_says_why(site, open_page):
