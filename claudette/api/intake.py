@@ -12,9 +12,11 @@ from tempfile import TemporaryFile
 from typing import Any, TypeVar
 
 import pydantic
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.core.exceptions import TooManyFilesSent
 from django.core.files import File
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
 from claudette.api import limits
 from claudette.api.entries import Incoming, from_archive, from_file, from_files, from_json
@@ -92,7 +94,9 @@ def checked(entries: Iterable[Incoming]) -> list[Incoming]:
         if len(found) > limits.BATCH_DOCUMENTS:
             raise _too_many()
     if sum(entry.size for entry in found if entry.fits) > limits.FILES_BYTES:
-        raise _too_large("Unpacked, the documents have", limits.FILES_BYTES)
+        raise _too_large(
+            _("Unpacked, the documents have more than %(most)d MB. Split the batch."), limits.FILES_BYTES
+        )
     for custom_id, count in Counter(entry.custom_id for entry in found if entry.custom_id).most_common(1):
         if count > 1:
             detail = f"The custom_id {custom_id!r} is given {count} times, so its results would be mixed up."
@@ -149,7 +153,7 @@ def _uploaded(request: HttpRequest) -> Iterator[list[File]]:
         except TooManyFilesSent as error:
             raise _too_many() from error
     with ExitStack() as closing:
-        files: list[File] = [closing.enter_context(file) for _, named in parts.lists() for file in named]
+        files: list[File] = [closing.enter_context(file) for name in parts for file in parts.getlist(name)]
         # Or a document whose part lacks a file name would be dropped in silence.
         for name in fields:
             raise invalid([(["body", name], "Each part must be a named file, as from curl -F files=@NAME.")])
@@ -176,15 +180,17 @@ def _check_length(request: HttpRequest) -> None:
         raise ProblemError(415, "unsupported_type", "Send the body as it is. To save bandwidth, send a ZIP.")
     limit = limits.JSON_BYTES if request.content_type == JSON else limits.FILES_BYTES
     if int(request.headers.get("Content-Length") or 0) > limit:
-        raise _too_large("The body has", limit)
+        raise _too_large(_("The body has more than %(most)d MB. Split the batch."), limit)
 
 
-def _too_large(subject: str, limit: int) -> ProblemError:
-    return ProblemError(413, "too_large", f"{subject} more than {limit // MEGABYTE} MB. Split the batch.")
+def _too_large(detail: str, limit: int) -> ProblemError:
+    return ProblemError(413, "too_large", detail % {"most": limit // MEGABYTE})
 
 
 def _too_many() -> ProblemError:
-    detail = f"A batch holds up to {limits.BATCH_DOCUMENTS:,} documents. Split it."
+    detail = _("A batch holds up to %(most)s documents. Split it.") % {
+        "most": intcomma(limits.BATCH_DOCUMENTS)
+    }
     return ProblemError(413, "too_large", detail)
 
 

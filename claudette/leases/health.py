@@ -23,7 +23,7 @@ def worker_problem(queue: str = "analysis") -> str:
             "No worker is running. Start one with “claudette worker”, and the work will go on by itself."
         )
     if all(problems):
-        return min(problems, key=len)
+        return _(min(problems, key=len))
     return _("Jobs are waiting, but no worker takes them. Restart the workers.") if is_stalled(queue) else ""
 
 

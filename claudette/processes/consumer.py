@@ -16,6 +16,7 @@ from celery.exceptions import SecurityWarning
 from django.conf import settings
 from django.db import Error, close_old_connections, connection
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
 from claudette.analysis import Analyzer
 from claudette.celery import app
@@ -35,7 +36,7 @@ RETRY_LOADING_SECONDS = 10
 class Consumer:
     def __init__(self, queue: str) -> None:
         self.queue = queue
-        self.problem = "The model is loading." if queue == "analysis" else ""
+        self.problem = gettext_noop("The model is loading.") if queue == "analysis" else ""
         self._changed = threading.Event()
         self._hands = threading.Semaphore(THREADS[queue])
         self._unannounced = ThreadPoolExecutor(THREADS[queue])

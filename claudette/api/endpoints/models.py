@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from django.http import Http404
 from ninja import Router
@@ -11,7 +11,7 @@ from claudette.api.schemas import Output
 from claudette.learning import snapshots, versions
 from claudette.learning.families import FAMILIES
 
-FamilyId = Literal[tuple(FAMILIES)]  # type: ignore[valid-type]
+FamilyId: TypeAlias = Literal[tuple(FAMILIES)]  # type: ignore[valid-type]
 router = Router(tags=["Rationales and models"])
 
 

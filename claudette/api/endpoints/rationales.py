@@ -1,4 +1,5 @@
 from dataclasses import asdict, replace
+from typing import Any
 
 from django.db import transaction
 from django.http import Http404
@@ -89,7 +90,9 @@ def get_rationale(request: KeyRequest, id: str) -> StoredRationale:
 def put_rationale(request: KeyRequest, id: str, body: NewRationale) -> StoredRationale:
     """Adds, rewords or brings back the one with this id."""
     given = body.model_dump(exclude_none=True) | {"author": body.author or ""}
-    fields = {name: tuple(value) if isinstance(value, list) else value for name, value in given.items()}
+    fields: dict[str, Any] = {
+        name: tuple(value) if isinstance(value, list) else value for name, value in given.items()
+    }
     current = catalogue.entries(request.workspace).get(id)
     rationale = replace(current.rationale, **fields) if current else Rationale(id, **fields)
     editing.save(request.workspace, Change(put=[rationale]), str(request.auth))
