@@ -53,9 +53,8 @@ class UploadForm(forms.Form):
 def _name_of_pasted(text: str) -> str:
     """Its title: the first short line that speaks of terms. A web page's menu often comes before it."""
     lines = [line.strip("#*=- \t") for line in text.strip()[:3_000].splitlines()]
-    titles = [
-        line for line in lines if len(line) <= 70 and re.search(str(ANY.subjects["terms"]), line.lower())
-    ]
+    telling = re.compile(f"{ANY.subjects['terms']}|\\w (?:{ANY.legal_paths})")
+    titles = [line for line in lines if len(line) <= 70 and telling.search(line.lower())]
     wordy = [line for line in lines if len(re.findall(r"[^\W\d_]{2,}", line)) >= 5]
     name = next(iter(titles + wordy or sorted(lines, key=len, reverse=True)), "")
     return shorten(name, 70, placeholder="…").lstrip("…") or gettext("Pasted text")

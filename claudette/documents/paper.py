@@ -32,6 +32,7 @@ class Paper:
 
     def __init__(self, account: Account, noted: Collection[str] = ()) -> None:
         self._account, self._report, self._noted = account, account.report, noted
+        self.clearly, self.potentially, self.rejected = (account.levels[level] for level in (3, 2, 0))
 
     @cached_property
     def ticks(self) -> list[Tick]:

@@ -21,7 +21,7 @@ _SAMPLE = 1_500
 _READS = 2_000
 _SCAN = 30_000  # clauses that SQLite reads for one page
 _SHORTEST_STEM = 4
-_WORD = re.compile(r"[^\W_]+|[$¢£¥\u20a0-\u20bf%§&©®™]")
+_WORD = re.compile(r"[^\W_]+|[$¢£¥\u20a0-\u20bf%§©®™]")
 # The migration indexes this expression. Punctuation goes, or PostgreSQL would take "and/or" for a path.
 _INDEXED = "to_tsvector('simple', translate(left(documents_clause.text, 50000), '/.@-:<>&~+', '          '))"
 _OVERLONG = "octet_length(documents_clause.text) > 50000"

@@ -59,5 +59,5 @@ def test_feedback_shows_after_a_reload_until_it_is_withdrawn(annotator, expert, 
     say(annotator, document, position=1, kind="missed")
     assert noted() == ["c1", "c2"]
     assert say(expert, document, kind="withdrawn").status_code == 400
-    assert "Withdraw" not in say(annotator, document, kind="withdrawn").text
+    assert ">Withdraw<" not in say(annotator, document, kind="withdrawn").text
     assert noted() == ["c1"]

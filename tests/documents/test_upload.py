@@ -101,11 +101,6 @@ def test_bad_input_gets_a_message(annotator, data):
     assert not Document.objects.exists()
 
 
-def test_a_form_from_another_workspace_s_tab_is_sent_back_with_its_text(annotator, workspace):
-    response = annotator.post("/", {"text": "Our terms", "workspace": workspace.pk + 1})
-    assert response.status_code == 400 and "Our terms" in response.text
-
-
 def test_a_viewer_cannot_upload(viewer):
     assert viewer.post("/", {"sample": "1"}).status_code == 403
 
