@@ -9,6 +9,7 @@ from django.apps import apps
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from claudette.leases.models import LeasedJob, Priority, State, lease_end
 
@@ -86,8 +87,8 @@ def retry_or_fail(running: QuerySet[Job], error: str, final: bool = False) -> No
             else:
                 job.state, job.due_at = State.QUEUED, timezone.now() + job.retry_delay()
             job.save(update_fields=["state", "error", "finished_at", "due_at"])
-            if job.state == State.FAILED:
-                job.gave_up()
+            if job.state == State.FAILED and job.failure_handler:
+                import_string(job.failure_handler)(job)
 
 
 def sweep(queue: str) -> None:

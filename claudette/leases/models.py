@@ -6,7 +6,6 @@ from typing import Any, ClassVar, Self
 from django.conf import settings
 from django.db import models, transaction
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
 from claudette.accounts.models import Workspace
 from claudette.leases.waking import wake
@@ -104,10 +103,6 @@ class LeasedJob(models.Model):
 
     def retry_delay(self) -> timedelta:
         return timedelta(seconds=self.attempts - 1)
-
-    def gave_up(self) -> None:
-        if self.failure_handler:
-            import_string(self.failure_handler)(self)
 
 
 class Worker(models.Model):

@@ -55,6 +55,7 @@ class StoredCategory(Output):
     id: str
     name: str
     description: str
+    group: str = Field(description="Its heading on the site; `own` for a workspace's own.")
     legal_basis: list[StoredCitation]
 
 
