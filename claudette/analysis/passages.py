@@ -54,7 +54,8 @@ def keys_of(report: Report) -> list[str]:
 def bare(text: str) -> str:
     """The words alone, however they were numbered, wrapped or typeset."""
     text = " ".join(text.split())
-    return (without_markers(text) or text).translate(_PLAIN)
+    text = without_markers(text) or text
+    return text if text.isascii() else text.translate(_PLAIN)
 
 
 def _shortened(context: str) -> str:

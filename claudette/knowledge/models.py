@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 from django.utils import timezone
 
@@ -37,7 +39,9 @@ class Revision(models.Model):
 
     @property
     def rationale(self) -> Rationale:
-        lists = {name: tuple(getattr(self, name)) for name in ("examples", "legal_basis", "counterexamples")}
+        lists: dict[str, Any] = {
+            name: tuple(getattr(self, name)) for name in ("examples", "legal_basis", "counterexamples")
+        }
         texts = {name: getattr(self, name) for name in ("category", "text", "author", "remedy", "wording")}
         needs = tuple(map(tuple, self.needs))
         return Rationale(self.rationale_id, level=self.level, needs=needs, **lists, **texts)

@@ -99,23 +99,23 @@ def merge(answers: Sequence[Answer]) -> Answer:
 
 
 @dataclass(frozen=True)
-class Vocabulary:
+class AnswerTerms:
     """The categories and rationales that an answer may name."""
 
     categories: dict[str, Category]
     memory: dict[str, Rationale]
 
     @classmethod
-    def today(cls, workspace: Workspace) -> "Vocabulary":
+    def today(cls, workspace: Workspace) -> "AnswerTerms":
         draft = current_draft(workspace)
         return cls(draft.categories(), draft.memory())
 
-    def about(self, document: Document | None) -> "Vocabulary":
+    def about(self, document: Document | None) -> "AnswerTerms":
         """With those that the document's report was made with, in the wording that they had."""
         if document is None or document.current is None:
             return self
         then = draft_of(document.current.configuration)
-        return Vocabulary(self.categories | then.categories(), self.memory | then.memory())
+        return AnswerTerms(self.categories | then.categories(), self.memory | then.memory())
 
     def check(self, answer: Answer, retired_too: bool = False) -> None:
         for category, each in answer.marks.items():

@@ -9,7 +9,7 @@ from claudette.analysis.passages import bare, keys_of
 from claudette.analysis.report import Clause, Finding, GivenSafeguard, Report
 from claudette.documents.models import StoredReport
 from claudette.reading.document import Span
-from claudette.review.answers import Answer, Mark, Vocabulary, mark
+from claudette.review.answers import Answer, AnswerTerms, Mark, mark
 from claudette.review.likeness import cosine, features, similarities, stack
 from claudette.review.models import Item
 from claudette.review.refilling import REMEMBERED
@@ -38,9 +38,9 @@ class Choice:
     ]  # the contract's words that give a safeguard or set it aside
 
 
-class Card:
-    def __init__(self, item: Item, vocabulary: Vocabulary, answer: Answer | None = None) -> None:
-        self.item, self.token, self._memory = item, uuid4(), vocabulary.memory
+class ClauseCard:
+    def __init__(self, item: Item, terms: AnswerTerms, answer: Answer | None = None) -> None:
+        self.item, self.token, self._memory = item, uuid4(), terms.memory
         stored = item.document and StoredReport.objects.filter(pk=item.document.current_id).first()
         self._report = stored.report() if stored else Report("", "analyzed")  # the model's own: no verdicts
         clauses = self._report.clauses
@@ -66,7 +66,7 @@ class Card:
         elsewhere = {each.category for each in whole_lists if self._span in each.covers}
         self.with_its_list = sorted(elsewhere - {each.category for each in self._found})
         self.covered = sorted({*self._report.checked, *earlier.decisions} - {*self.with_its_list})
-        self.unchecked = len(vocabulary.categories.keys() - {*self.covered, *elsewhere, *self._marks})
+        self.unchecked = len(terms.categories.keys() - {*self.covered, *elsewhere, *self._marks})
 
     @property
     def words(self) -> list[tuple[str, bool]]:

@@ -19,7 +19,7 @@ from claudette.accounts.models import Workspace
 from claudette.analysis.passages import bare
 from claudette.documents.models import Clause, Document, StoredReport, text_hash
 from claudette.documents.reports import lock_verdicts, readable
-from claudette.review.answers import Answer, AnswerError, Vocabulary
+from claudette.review.answers import Answer, AnswerError, AnswerTerms
 from claudette.review.judging import CHUNK, settle_keys
 from claudette.review.models import Item, Judgement
 from claudette.review.records import ALL, Record, at_line
@@ -104,8 +104,8 @@ def _adopt(document: Document) -> set[str]:
     if len({item.origin for item in found} - {""}) > 1:  # namesakes that nothing tells apart
         found = [item for item in found if item.origin in ("", own_id)]
     clauses = defaultdict(list)
-    for clause in document.clauses.order_by("-position"):
-        clauses[bare(clause.text)].append(clause)
+    for row in document.clauses.order_by("-position"):
+        clauses[bare(row.text)].append(row)
     own, moved, keys = {item.key: item for item in document.review_items.all()}, [], set()
     for item in found:
         clause = _clause_of(item, clauses[bare(item.text)])
@@ -154,14 +154,14 @@ class _Importer:
 
     def __init__(self, workspace: Workspace, records: dict[int, Record], user: User) -> None:
         self._workspace, self._records, self._user = workspace, records, user
-        self._vocabulary = vocabulary = Vocabulary.today(workspace)
+        self._terms = terms = AnswerTerms.today(workspace)
         self._by_token: dict[UUID, Record] = {}
         self.keys: set[str] = set()
         marks = [pair for record in records.values() for pair in record.marks.items()]
         # A file that lists no fair categories may be older than some. It speaks only for those it must know.
-        own = vocabulary.categories.keys() - CATEGORIES.keys()
+        own = terms.categories.keys() - CATEGORIES.keys()
         self._assumed = {*FIRST_RELEASE_CATEGORIES, *own, *(category for category, _ in marks)}
-        unknown = {key for _, each in marks for key in each.rationales} - vocabulary.memory.keys()
+        unknown = {key for _, each in marks for key in each.rationales} - terms.memory.keys()
         self.result = Imported(unknown_rationales=sorted(unknown))
 
     def store(self, lines: Sequence[int]) -> None:
@@ -223,12 +223,12 @@ class _Importer:
             message = _("The category %(category)s is both fair and unfair, or set aside. Give it only once.")
             raise AnswerError(message % {"category": min(both)})
         if ALL in listed:
-            listed = listed - {ALL} | self._vocabulary.categories.keys()
+            listed = listed - {ALL} | self._terms.categories.keys()
         elif not listed and not earlier.decisions:
             listed = self._assumed
-            self.result.unasked = bool(self._vocabulary.categories.keys() - listed)
+            self.result.unasked = bool(self._terms.categories.keys() - listed)
         answer = Answer.complete(record.marks, listed | earlier.decisions.keys())
-        self._vocabulary.check(answer, retired_too=True)
+        self._terms.check(answer, retired_too=True)
         return answer
 
     def _save(self, steps: list[Judgement]) -> None:

@@ -43,7 +43,7 @@ def judge(
     step.kind, step.source, step.answer, step.token = kind, source, answer and answer.dump(), token or uuid4()
     Judgement.objects.bulk_create([step], ignore_conflicts=True)
     Item.objects.filter(pk=item.pk, leased_to=user).update(leased_to=None, leased_until=None)
-    if answer:
+    if answer and item.document_id:
         Document.objects.filter(pk=item.document_id).update(reviewed=True)
     if kind == Kind.RULING:
         record(item.workspace, user, "ruling.made", item.pk)

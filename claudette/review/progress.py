@@ -37,7 +37,7 @@ class Audit:
     both: int
 
 
-class Progress:
+class ReviewProgress:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._judgements = Judgement.objects.filter(workspace=workspace).answered()

@@ -8,8 +8,9 @@ from django.utils import timezone
 
 from claudette.analysis.passages import bare, keys_of
 from claudette.analysis.report import Clause, Finding, RationaleMatch, Report, SetAside, Verdict
+from claudette.documents.configuration import current_draft, draft_of
 from claudette.documents.models import Document
-from claudette.review.answers import Answer, Label, Mark, Vocabulary
+from claudette.review.answers import Answer, Label
 from claudette.review.models import Item
 from claudette.translation import gettext_noop
 from rationales import Rationale
@@ -24,13 +25,16 @@ _SPOKEN_OF = Q(decided_at__isnull=False) | Q(disputed=True)
 
 def judged_items(document: Document, keys: Sequence[str]) -> dict[str, Item]:
     """By key: the document's own, or else the workspace's latest ruling, or else its latest verdict."""
-    decided = Item.objects.filter(workspace=document.workspace_id, decided_at__isnull=False).defer("sketch")
-    found: dict[str, Item] = {}
+    items = Item.objects.only(
+        "key", "document", "verdict", "disputed", "ruled", "decided_by", "decided_at", "workspace"
+    )
+    found: list[Item] = []
     for first in range(0, len(keys), KEYS_PER_QUERY):
-        same = decided.filter(key__in=keys[first : first + KEYS_PER_QUERY]).order_by("ruled", "decided_at")
-        found |= {item.key: item for item in same}
-    own = Item.objects.filter(_SPOKEN_OF, document=document)
-    return found | {item.key: item for item in own.defer("sketch")}
+        found += items.filter(workspace=document.workspace_id, key__in=keys[first : first + KEYS_PER_QUERY])
+    decided = sorted(
+        (each for each in found if each.decided_at), key=lambda each: (each.ruled, each.decided_at)
+    )
+    return {item.key: item for item in (*decided, *items.filter(_SPOKEN_OF, document=document))}
 
 
 def add_verdicts(document: Document, report: Report) -> None:
@@ -39,7 +43,8 @@ def add_verdicts(document: Document, report: Report) -> None:
         return
     keys = keys_of(report)
     items = judged_items(document, keys)
-    memory = cache(lambda: Vocabulary.today(document.workspace).about(document).memory)
+    then = draft_of(document.current.configuration).memory() if document.current else {}
+    today = cache(lambda: current_draft(document.workspace).memory())
     pairs = list(zip(report.clauses, keys, strict=True))
     judged = [
         (clause, items[key], Answer.load(items[key].verdict or {})) for clause, key in pairs if key in items
@@ -48,17 +53,18 @@ def add_verdicts(document: Document, report: Report) -> None:
         others = [clause for clause, key in pairs if key not in items]
         judged += _split_otherwise(strays, others)
     for clause, item, answer in judged:
-        _apply(clause, item, answer, memory)
+        _apply(clause, item, answer, lambda key: then.get(key) or today().get(key))
 
 
-def _apply(clause: Clause, item: Item, answer: Answer, memory: Callable[[], dict[str, Rationale]]) -> None:
+def _apply(clause: Clause, item: Item, answer: Answer, rationale: Callable[[str], Rationale | None]) -> None:
     by, day = item.decided_by, str(timezone.localdate(item.decided_at))
     found = {finding.category: finding for finding in (*clause.set_aside, *clause.findings)}
     for finding in clause.findings:  # one that is set aside does not count anyway
         if finding.category in answer.fair:
             finding.verdict = finding.verdict or Verdict("rejected", by, day)
     for category, mark in answer.marks.items():
-        reasons = _reasons(mark, memory())
+        known = filter(None, map(rationale, mark.rationales))
+        reasons = [RationaleMatch(each.id, each.text, 1, [], [*each.legal_basis]) for each in known]
         level = mark.level if isinstance(mark, Label) else None
         verdict = Verdict("confirmed", by, day, level, [f"{each.id}: {each.text}" for each in reasons])
         if category not in found:
@@ -96,8 +102,3 @@ def _split_otherwise(strays: list[Item], clauses: list[Clause]) -> list[tuple[Cl
             longest = sorted(pieces, key=lambda each: len(each.text))[-1:]
             judged += [(clause, item, Answer({category: label})) for clause in flagged or longest]
     return judged
-
-
-def _reasons(mark: Mark, memory: dict[str, Rationale]) -> list[RationaleMatch]:
-    known = [memory[key] for key in mark.rationales if key in memory]
-    return [RationaleMatch(each.id, each.text, 1, [], [*each.legal_basis]) for each in known]

@@ -9,7 +9,7 @@ from claudette.review.answers import Answer
 from claudette.review.feedback import give_feedback
 from claudette.review.judging import judge
 from claudette.review.models import Item, Judgement, Plan
-from claudette.review.progress import Progress, krippendorff_alpha
+from claudette.review.progress import ReviewProgress, krippendorff_alpha
 from claudette.review.settled import settled_judgements
 from rationales import CATEGORIES, FIRST_RELEASE_CATEGORIES
 from tests.support.factories import make_document, make_report
@@ -103,7 +103,7 @@ def test_whoever_saw_the_first_verdict_gives_no_independent_opinion(
     second.press("accept")
 
     assert Judgement.objects.get(user=colleague.user).kind == "revision"
-    assert Progress(clause.workspace).units == []
+    assert ReviewProgress(clause.workspace).units == []
 
 
 def test_a_new_address_does_not_make_a_second_reviewer(owner, workspace, clause):
@@ -115,7 +115,7 @@ def test_a_new_address_does_not_make_a_second_reviewer(owner, workspace, clause)
     item = judge_clause(owner.user, clause)
 
     assert (item.disputed, item.decided_by, item.verdict["unfair"]) == (False, "new@example.org", {})
-    assert [(each["author"], each["total"]) for each in Progress(workspace).people()] == [
+    assert [(each["author"], each["total"]) for each in ReviewProgress(workspace).people()] == [
         ("new@example.org", 1)
     ]
 
@@ -129,7 +129,7 @@ def test_an_answer_that_knew_fewer_categories_neither_agrees_nor_disagrees_on_th
     judge_clause(annotator.user, "Another.", arbitration=(2,))
     judge_clause(colleague.user, "Another.", arbitration=(2,))
 
-    progress = Progress(workspace)
+    progress = ReviewProgress(workspace)
     assert not item.disputed and list(item.verdict["unfair"]) == [NEWER]
     assert progress.alpha == 1
     assert [row.contested for row in progress.categories() if row.category.id == NEWER] == [0]

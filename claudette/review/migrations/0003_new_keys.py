@@ -3,25 +3,28 @@
 import zlib
 from collections import defaultdict
 from functools import lru_cache
+from typing import Any
+from uuid import UUID
 
 from django.conf import settings
 from django.db import migrations
 
 from claudette.analysis.passages import bare, key_of, passage_of, passages_of
 from claudette.analysis.report import Report
+from memnet.passage import Passage
 from rationales import FIRST_RELEASE_CATEGORIES
 
 
-def give_new_keys(apps, _):
+def give_new_keys(apps: Any, _: object) -> None:
     items = apps.get_model("review", "Item").objects
     documents = apps.get_model("documents", "Document").objects
     clauses = apps.get_model("documents", "Clause").objects
     reports = apps.get_model("documents", "StoredReport").objects
 
     @lru_cache(maxsize=50)
-    def passages_in(document):
+    def passages_in(document: UUID) -> dict[tuple[str, str], dict[int, Passage]]:
         """By what a key was made of, the nearest lead-in and the text, and then by position."""
-        found = defaultdict(dict)
+        found: dict[tuple[str, str], dict[int, Passage]] = defaultdict(dict)
         for stored in reports.filter(pk__in=documents.filter(pk=document).values("current")):
             report = Report.from_json(zlib.decompress(stored.packed))
             passages = passages_of(report, report.clauses)
@@ -30,11 +33,11 @@ def give_new_keys(apps, _):
                 found[bare(nearest), bare(clause.text)][position] = passage
         return found
 
-    def passage_for(item):
+    def passage_for(item: Any) -> Passage | None:
         words = bare(item.lead_in), bare(item.text)
         if item.document_id:  # twins shared an item: it stays with the one that was judged
-            same = passages_in(item.document_id)[words]
-            return same.get(item.position) or next(iter(same.values()), None)
+            twins = passages_in(item.document_id)[words]
+            return twins.get(item.position) or next(iter(twins.values()), None)
         copies = clauses.filter(workspace=item.workspace_id, text_hash=item.text_hash)
         holders = copies.values_list("document", flat=True).distinct()[:50]
         same = {key_of(each): each for pk in holders for each in passages_in(pk)[words].values()}
@@ -52,7 +55,7 @@ def give_new_keys(apps, _):
     items.filter(pk__in=rulings.values("item")).update(ruled=True)
 
 
-def name_people_and_what_they_signed(apps, _):
+def name_people_and_what_they_signed(apps: Any, _: object) -> None:
     people = dict(apps.get_model(settings.AUTH_USER_MODEL).objects.values_list("username", "pk"))
     for name, pk in people.items():  # whoever has had two names was counted as two reviewers
         apps.get_model("review", "Judgement").objects.filter(user=pk).exclude(author=name).update(author=name)

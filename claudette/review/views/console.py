@@ -14,8 +14,8 @@ from django.utils.translation import gettext as _
 
 from claudette.accounts.access import MemberRequest, requires, scoped
 from claudette.accounts.models import Role
-from claudette.review.answers import MARKS, Answer, AnswerError, Vocabulary, mark, merge
-from claudette.review.card import Card
+from claudette.review.answers import MARKS, Answer, AnswerError, AnswerTerms, mark, merge
+from claudette.review.card import ClauseCard
 from claudette.review.judging import judge, undo, voices_on
 from claudette.review.leasing import next_dispute, next_in_queue, refill_now, return_to, skips
 from claudette.review.models import Item, Judgement
@@ -46,14 +46,14 @@ def number_in(data: QueryDict, name: str) -> int:
 
 
 def read_form(
-    data: QueryDict, vocabulary: Vocabulary, sides: Sequence[Judgement] = ()
+    data: QueryDict, terms: AnswerTerms, sides: Sequence[Judgement] = ()
 ) -> tuple[UUID, Answer | None]:
     """Its token, and no answer for a skip. `sides` are judgements that the person may simply agree with."""
     action, choices = data.get("action"), {f"side-{side.pk}": side.said for side in sides} | {"skip": None}
     try:
         token, covered = (
             UUID(data.get("token", "")),
-            vocabulary.categories.keys() & data.get("covered", "").split(),
+            terms.categories.keys() & data.get("covered", "").split(),
         )
     except ValueError:
         raise AnswerError(_("The form is incomplete. Reload the page.")) from None
@@ -68,7 +68,7 @@ def read_form(
         marks[category] = mark(decision, data.getlist(f"rationale-{category}"))
     if not covered:
         raise AnswerError(_("The form is incomplete. Reload the page."))
-    vocabulary.check(answer := Answer.complete(marks, covered))
+    terms.check(answer := Answer.complete(marks, covered))
     return token, answer
 
 
@@ -106,7 +106,7 @@ def disputes(request: MemberRequest) -> HttpResponse:
 
 def _work(request: MemberRequest, source: str) -> HttpResponse:
     workspace, user, action = request.workspace, request.user, request.POST.get("action")
-    today, steps = Vocabulary.today(workspace), own_steps(request, source)
+    today, steps = AnswerTerms.today(workspace), own_steps(request, source)
     undone, lost = None, False
     if action == "undo":
         undone = take_back(request, steps)
@@ -131,7 +131,7 @@ def _work(request: MemberRequest, source: str) -> HttpResponse:
     if item := return_to(undone.item, user) if undone else find_next(workspace, user):
         voices = voices_on(item) if source == Source.DISPUTES else []
         start = [each.said for each in ([undone] if undone and undone.answer else voices) if each.said]
-        card = Card(item, today.about(item.document), merge(start) if start else None)
+        card = ClauseCard(item, today.about(item.document), merge(start) if start else None)
         context |= {"card": card, "voices": voices}
     else:
         context["skipped"] = skips(workspace, user, source).count()
@@ -139,7 +139,7 @@ def _work(request: MemberRequest, source: str) -> HttpResponse:
     return show(request, "review/console.html", context)
 
 
-def _save(request: MemberRequest, source: str, today: Vocabulary) -> bool:
+def _save(request: MemberRequest, source: str, today: AnswerTerms) -> bool:
     """False if the clause is gone."""
     items = scoped(request.workspace, Item).select_related("document__current__configuration")
     if not (item := items.filter(pk=number_in(request.POST, "item")).first()):

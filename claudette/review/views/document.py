@@ -16,8 +16,8 @@ from claudette.analysis.report import Clause
 from claudette.documents.models import Document
 from claudette.documents.reports import load_report, lock_verdicts
 from claudette.documents.views.guard import for_document
-from claudette.review.answers import Answer, AnswerError, Vocabulary
-from claudette.review.card import Card
+from claudette.review.answers import Answer, AnswerError, AnswerTerms
+from claudette.review.card import ClauseCard
 from claudette.review.judging import judge, voices_on
 from claudette.review.leasing import note_reader
 from claudette.review.models import Item, Judgement
@@ -27,7 +27,7 @@ from claudette.review.views.console import explains_refusals, number_in, own_ste
 
 
 @dataclass(frozen=True)
-class Line:
+class OutlineLine:
     """A clause in the outline."""
 
     position: int
@@ -52,8 +52,8 @@ class Line:
 @explains_refusals
 def work_through(request: MemberRequest, document: Document) -> HttpResponse:
     steps = own_steps(request, Judgement.Source.DOCUMENT).filter(item__document=document)
-    today = Vocabulary.today(request.workspace)
-    vocabulary = today.about(document)
+    today = AnswerTerms.today(request.workspace)
+    terms = today.about(document)
     saved = undone = None
     seen = (request.POST or request.GET).get("seen") if request.htmx else None
     if seen and (before := load_report(document)) and seen == Signatures(document, before).seen:
@@ -61,13 +61,13 @@ def work_through(request: MemberRequest, document: Document) -> HttpResponse:
     if request.POST.get("action") == "undo":
         undone = take_back(request, steps)
     elif request.method == "POST":
-        saved = _save(request, document, vocabulary)
+        saved = _save(request, document, terms)
     report = load_report(document)
     if report is None or all(clause.heading for clause in report.clauses):
         return redirect(document)
     keys = keys_of(report)
     items = judged_items(document, keys)
-    lines = [Line(n, each, keys[n], items.get(keys[n])) for n, each in enumerate(report.clauses)]
+    lines = [OutlineLine(n, each, keys[n], items.get(keys[n])) for n, each in enumerate(report.clauses)]
     line = lines[_position(request, lines, saved, undone)]
     if request.method == "POST" and not request.htmx:
         return redirect(f"{request.path}?clause={line.position}")
@@ -83,7 +83,7 @@ def work_through(request: MemberRequest, document: Document) -> HttpResponse:
         "document": document,
         "lines": lines,
         "changed": [each for each in lines if each.key == changed and not each.clause.heading],
-        "card": Card(item, vocabulary, Answer.load(start) if start else None),
+        "card": ClauseCard(item, terms, Answer.load(start) if start else None),
         "judged": line.judged,
         "voices": voices_on(line.judged) if line.state == "disputed" and line.judged else [],
         "last": steps.select_related("item").first(),
@@ -110,8 +110,8 @@ def sign(request: MemberRequest, document: Document) -> HttpResponse:
     return redirect(document)
 
 
-def _save(request: MemberRequest, document: Document, vocabulary: Vocabulary) -> int:
-    token, answer = read_form(request.POST, vocabulary)
+def _save(request: MemberRequest, document: Document, terms: AnswerTerms) -> int:
+    token, answer = read_form(request.POST, terms)
     clause = document.clauses.filter(position=number_in(request.POST, "clause"), heading=False).first()
     if clause is None or clause.key != request.POST.get("key"):
         raise AnswerError(_("The document has been read again since this page loaded. Reload the page."))
@@ -124,7 +124,9 @@ def _save(request: MemberRequest, document: Document, vocabulary: Vocabulary) ->
     return clause.position
 
 
-def _position(request: MemberRequest, lines: list[Line], saved: int | None, undone: Judgement | None) -> int:
+def _position(
+    request: MemberRequest, lines: list[OutlineLine], saved: int | None, undone: Judgement | None
+) -> int:
     """Of the clause to show next, which is never a heading."""
     offered = [line.position for line in lines if not line.clause.heading]
     still_open = [position for position in offered if lines[position].state == "open"]

@@ -20,7 +20,7 @@ from claudette.review.answers import AnswerError
 from claudette.review.card import precedents
 from claudette.review.exchange import Imported, export_records, import_records, unused_imports
 from claudette.review.models import Item, Judgement, Plan
-from claudette.review.progress import Progress
+from claudette.review.progress import ReviewProgress
 from claudette.review.records import MAX_BYTES, MAX_RECORDS, read_records, write_csv, write_jsonl
 
 FORMATS = {"jsonl": (write_jsonl, "application/x-ndjson"), "csv": (write_csv, "text/csv; charset=utf-8")}
@@ -37,7 +37,9 @@ def progress(request: MemberRequest) -> HttpResponse:
             record(request.workspace, request.user, "review.planned", **form.cleaned_data)
             messages.success(request, _("Saved. The shares apply to clauses queued from now on."))
             return redirect(request.path)
-    return render(request, "review/progress.html", {"progress": Progress(request.workspace), "form": form})
+    return render(
+        request, "review/progress.html", {"progress": ReviewProgress(request.workspace), "form": form}
+    )
 
 
 @for_document(Role.ANNOTATOR)
