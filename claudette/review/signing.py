@@ -60,9 +60,3 @@ def review_status(document: Document, report: Report | None = None) -> str | Non
     if not document.sign_offs.exists() or not (report := report or load_report(document)):
         return None
     return "; ".join(map(str, Signatures(document, report).holding)) or None
-
-
-def sign_off(document: Document, report: Report, user: User) -> bool:
-    signatures = Signatures(document, report)
-    signatures.add(user, signatures.seen)
-    return True

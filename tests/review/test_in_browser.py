@@ -74,7 +74,7 @@ def test_a_whole_document_is_reviewed_and_signed_off(site, page):
     expect(page.locator("#outline .state")).to_have_text(["Unfair", "Fair", "Unfair"])
     page.get_by_role("button", name="Sign off").click()
     expect(page.get_by_text(f"Signed off by {page.user}")).to_be_visible()
-    expect(page.get_by_text("Confirmed by a person")).to_be_visible()
+    expect(page.get_by_text(f"Confirmed by {page.user}")).to_be_visible()
 
 
 def test_categories_are_found_under_their_groups_and_set_aside_by_keyboard(site, page):
