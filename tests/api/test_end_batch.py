@@ -3,15 +3,15 @@
 from claudette.api.endpoints import batches as endpoints
 from claudette.api.models import BatchItem
 from claudette.documents.models import Analysis, Document
-from claudette.documents.storing import store_report
 from claudette.leases.claims import claim
+from claudette.workflows.analysing import finish
 from tests.api.clients import counts, problem, texts
 from tests.support.factories import make_report, run_jobs
 
 
 def finish(analysis):
     with analysis.finishing():
-        store_report(analysis, make_report())
+        finish(analysis, make_report())
 
 
 def test_cancelling_stops_what_has_not_started(api, monkeypatch):

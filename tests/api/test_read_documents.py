@@ -79,3 +79,9 @@ def test_reports_download_as_files(api, document):
     download = api.get(address, {"format": "html"})
     assert download["Content-Type"] == FORMATS["html"].media_type and b"your account" in download.content
     assert problem(api.get(address, {"format": "marked-pdf"})) == (409, "refused")
+
+
+def test_a_report_comes_in_the_language_asked_for(api, document):
+    address = f"/documents/{document.pk}/report?format=html&language="
+    assert b'lang="de"' in api.get(address + "de").getvalue()
+    assert problem(api.get(address + "xx")) == (422, "invalid")

@@ -14,7 +14,7 @@ from claudette.leases.claims import claim
 from claudette.leases.running import run_due_jobs
 from claudette.reading.document import Block
 from claudette.workflows.analysing import finish
-from rationales import builtin_rationales
+from rationales import CATEGORIES, builtin_rationales
 
 _numbers = count(1)
 
@@ -52,9 +52,8 @@ def client_for(user):
 def make_report(clauses=TERMS, name="terms.txt", **fields):
     """A report with known findings, whatever the model would say."""
     memory = {rationale.id: rationale for rationale in builtin_rationales()}
-    report = Report(
-        name, **{"status": "analyzed", "language": "en", "model": "en-test", "memory": "test"} | fields
-    )
+    made_by = {"model": "en-test", "memory": "test", "engine": "test", "checked": sorted(CATEGORIES)}
+    report = Report(name, **{"status": "analyzed", "language": "en"} | made_by | fields)
     section = None
     for entry in clauses:
         written, *flag = [entry] if isinstance(entry, str) else entry

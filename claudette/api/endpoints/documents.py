@@ -1,5 +1,5 @@
 import re
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeAlias
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
@@ -22,8 +22,10 @@ from claudette.documents.models import Document, Finding
 from claudette.documents.reports import report_or_reason
 from claudette.portfolio.deleting import delete_documents
 from claudette.portfolio.downloads import download
+from rationales import LANGUAGES
 
 ReportFormat = Literal[("json", *FORMATS)]  # type: ignore[valid-type]
+Language: TypeAlias = Literal[tuple(LANGUAGES)]  # type: ignore[valid-type]
 router = Router(tags=["Documents"])
 
 
@@ -69,12 +71,21 @@ def get_document(request: KeyRequest, id: UUID) -> StoredDocument:
     response=Report,
     openapi_extra=gives(each.media_type for each in FORMATS.values()),
 )
-def get_report(request: KeyRequest, id: UUID, format: ReportFormat = "json") -> HttpResponse:
-    """The current report with people's verdicts, as JSON or as a file to hand over."""
+def get_report(
+    request: KeyRequest,
+    id: UUID,
+    format: ReportFormat = "json",
+    language: Language = "en",
+    near_misses: bool = False,
+) -> HttpResponse:
+    """The current report with people's verdicts, as JSON or as a file to hand over.
+
+    `language` is that of a file's own wording, and `near_misses` adds those to it.
+    """
     document = analysed_document(request, id)
     if format == "json":
         return HttpResponse(report_or_reason(document).to_json(), JSON)
-    return download(document, format)
+    return download(document, format, language, near_misses)
 
 
 @router.delete("/documents/{id}", auth=DELETE, response={204: None})
