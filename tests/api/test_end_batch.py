@@ -4,14 +4,14 @@ from claudette.api.endpoints import batches as endpoints
 from claudette.api.models import BatchItem
 from claudette.documents.models import Analysis, Document
 from claudette.leases.claims import claim
-from claudette.workflows.analysing import finish
+from claudette.workflows import analysing
 from tests.api.clients import counts, problem, texts
 from tests.support.factories import make_report, run_jobs
 
 
 def finish(analysis):
     with analysis.finishing():
-        finish(analysis, make_report())
+        analysing.finish(analysis, make_report())
 
 
 def test_cancelling_stops_what_has_not_started(api, monkeypatch):
