@@ -102,9 +102,10 @@ def _block(block: Block, inside: str) -> str:
 def _badge(shown: ShownFinding) -> str:
     apart = {"near_miss": "near", "removed": "removed"}.get(shown.apart)
     kind = apart or ("aside" if shown.finding.is_set_aside else shown.level)
-    disputed = " · " + _("disputed") if shown.finding.disputed else ""
+    states = {_("set aside"): shown.finding.is_set_aside, _("disputed"): shown.finding.disputed}
+    name = " · ".join([shown.category.name, *(state for state, applies in states.items() if applies)])
     return (
         f' <span class="badge level-{kind}" data-category="{escape(shown.category.id)}" data-level="{kind}">'
         f'<span class="visually-hidden">{escape(shown.level_name)}: </span>'
-        f"{escape(shown.category.name + disputed)}</span>"
+        f"{escape(name)}</span>"
     )

@@ -185,8 +185,10 @@ class _Successors:
 
     def may_restate(self, old: ClauseWords, category: str, place: int) -> bool:
         """A copy of it is left, new text stands in its place, or changed text has its topic or its words."""
-        in_place = self._after[place].clause if place < len(self._after) else None
-        if old.key in self._keys or (in_place and in_place.start in self._added and not in_place.heading):
+        in_place = [
+            wording.clause for wording in self._after[place : place + 3] if not wording.clause.heading
+        ]
+        if old.key in self._keys or (in_place and in_place[0].start in self._added):
             return True
         nearby = self._fresh.intersection(range(place - _NEAR, place + _NEAR))
         if any(category in by_category(self._after[j].clause) for j in nearby):

@@ -156,8 +156,10 @@ class ShownFinding:
     @property
     def set_aside_by(self) -> list[Excerpt]:
         """The words that set it aside, where the safeguards do not quote them already."""
-        spans = self.finding.set_aside_because.spans if self.finding.set_aside_because else []
-        return [self.excerpt(span) for span in spans if span not in self._safeguard_spans]
+        if not (because := self.finding.set_aside_because):
+            return []
+        told = self._safeguard_spans if because.reason == "safeguarded" else []
+        return [self.excerpt(span) for span in because.spans if span not in told]
 
     @property
     def qualifications(self) -> list[Excerpt]:
