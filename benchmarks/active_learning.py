@@ -18,7 +18,7 @@ from claudette.home import corpora_folder
 from claudette.review.likeness import sketch, stack
 from claudette.review.selection import AT_RANDOM, BATCH, SHORTLIST, THRESHOLD, select
 from memnet.calibration import NEAR_MISS
-from memnet.corpora import in_split, load_tos100
+from claudette_lab.corpora import in_split, load_tos100
 from rationales import CATEGORIES, builtin_rationales
 
 SEEDS = (0, 1, 2)

@@ -12,7 +12,7 @@ from claudette.analysis import Analyzer
 from claudette.analysis.report import Report
 from claudette.analysis.rules import RuleSet, levels_in
 from claudette.home import corpora_folder
-from memnet.corpora import Example, in_split, load_multilingual, load_tos100
+from claudette_lab.corpora import Example, in_split, load_multilingual, load_tos100
 from rationales import CATEGORIES
 from rationales.rules import shipped_rules
 

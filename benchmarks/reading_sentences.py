@@ -19,7 +19,7 @@ from claudette.reading.characters import clean
 from claudette.reading.languages import LANGUAGES
 from claudette.reading.markers import without_markers
 from claudette.reading.sentences import sentence_spans
-from memnet.splits import split_of
+from claudette_lab.splits import split_of
 
 Splitter = Callable[[str, str], list[str]]
 

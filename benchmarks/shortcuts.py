@@ -5,14 +5,14 @@ import os
 import numpy as np
 
 from claudette.home import corpora_folder, engines_folder
-from memnet.corpora import in_split, load_tos100
+from claudette_lab.corpora import in_split, load_tos100
 from memnet.detector import Detector
-from memnet.evaluation import metrics
+from claudette_lab.evaluation import metrics
 from memnet.memory import Memory
 from memnet.model_file import ModelFile, shipped_model
 from memnet.passage import Passage
 from memnet.runtime import Runtime
-from memnet.training.dataset import masked
+from claudette_lab.training.dataset import masked
 from rationales import CATEGORIES
 
 examples = in_split(load_tos100(corpora_folder()), "dev", "test")

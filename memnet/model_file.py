@@ -1,22 +1,25 @@
-"""A trained model as one safetensors file: adapter, memory keys, word model and settings."""
+"""A trained model as one safetensors file: adapter, keys, word model, graph and settings."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from memnet.calibration import Calibration
 from memnet.encoders import ModelError
+from memnet.slots import Slots
 from memnet.word_model import WordModel
+from rationales import CATEGORIES, LANGUAGES
 
-FORMAT = 1
-SHIPPED = {"en": "en", "de": "multi", "it": "multi", "pl": "multi"}  # language -> model
+FORMAT = 2
+SHIPPED = {language: "en" if language == "en" else "multi" for language in LANGUAGES}
+
+Arrays = dict[str, np.ndarray]
 
 
 @dataclass
@@ -24,59 +27,107 @@ class Settings:
     name: str
     languages: list[str]
     encoder: str
-    rank: int
-    slots: list[str]
-    calibration: Calibration
+    grounds: dict[str, list[str]]  # the categories that it covers, and their grounds that have a key
+    cues: list[str]
     threshold: float
     high_recall_threshold: float
     gate: float  # clauses whose first-stage margin is lower skip the encoder
-    ordinary_words: list[str]
+    worded: list[str] = field(default_factory=list)  # categories to whose logit the word model adds
+    base: str | None = None  # the id of the model that this one corrects
     format: int = FORMAT
 
 
 @dataclass
 class ModelFile:
     settings: Settings
-    network: dict[str, np.ndarray]
-    words: WordModel  # a column for each category, and a last one for the first stage
-    background: dict[str, np.ndarray]  # what ordinary clauses look like to the frozen encoder
+    adapter: Arrays
+    keys: Arrays  # queries, values and bias, in the order of `slots.names`
+    words: WordModel  # a column for each of `worded`, and a last one for the first stage
+    background: Arrays  # what ordinary clauses, and each ground's, look like to the frozen encoder
+    graph: Arrays  # "onnx": the encoder as torch exported it, without weights
+    corrections: Arrays = field(default_factory=dict)  # category -> what retraining adds to taught matches
 
     @classmethod
     def load(cls, path: Path) -> "ModelFile":
         try:
             with safe_open(path, "numpy") as file:
-                settings = msgspec.json.decode((file.metadata() or {})["settings"], type=Settings)
-                parts: dict[str, dict[str, np.ndarray]] = {"network": {}, "words": {}, "background": {}}
+                settings = msgspec.json.decode((file.metadata() or {})["settings"])
+                parts: dict[str, Arrays] = {"adapter": {}, "graph": {}}
                 for key in file.keys():  # noqa: SIM118 (not a mapping)
                     part, _, name = key.partition("/")
-                    parts[part][name] = file.get_tensor(key)
-        except (OSError, KeyError, SafetensorError, msgspec.DecodeError) as error:
+                    parts.setdefault(part, {})[name] = file.get_tensor(key)
+            if settings["format"] > FORMAT:
+                raise ModelError(f"{path} was made by a newer Claudette. Upgrade to use it.")
+            if settings["format"] == 1:
+                _upgrade(settings, parts)
+            words = WordModel(**parts.pop("words"))
+            model = cls(msgspec.convert(settings, Settings), words=words, **parts)
+        except (OSError, KeyError, TypeError, SafetensorError, msgspec.DecodeError) as error:
             raise ModelError(f"{path} is not a Claudette model file ({error}).") from error
-        if settings.format > FORMAT:
-            raise ModelError(f"{path} was made by a newer Claudette. Upgrade to use it.")
-        return cls(settings, parts["network"], WordModel(**parts["words"]), parts["background"])
+        model.id = model._id_of(path.read_bytes())
+        return model
 
     def to_bytes(self) -> bytes:
-        parts = {"network": self.network, "words": vars(self.words), "background": self.background}
+        parts = {
+            name: getattr(self, name) for name in ("adapter", "keys", "background", "graph", "corrections")
+        }
         arrays = {
             f"{part}/{name}": np.ascontiguousarray(array)
-            for part, members in parts.items()
+            for part, members in (parts | {"words": vars(self.words)}).items()
             for name, array in members.items()
         }
         return save(arrays, {"settings": msgspec.json.encode(self.settings).decode()})
 
     @cached_property
     def id(self) -> str:
-        return f"{self.settings.name}-{hashlib.sha256(self.to_bytes()).hexdigest()[:8]}"
+        return self._id_of(self.to_bytes())
 
     @cached_property
-    def network_id(self) -> str:
-        """Names the compiled network, which models that differ only in their linear parts share."""
-        digest = hashlib.sha256(self.settings.encoder.encode())
-        for name in sorted(self.network):
-            digest.update(self.network[name].tobytes())
-        return f"{self.settings.name}-{digest.hexdigest()[:16]}"
+    def slots(self) -> Slots:
+        return Slots(self.settings.grounds, self.settings.cues)
+
+    def _id_of(self, data: bytes) -> str:
+        return f"{self.settings.name}-{hashlib.sha256(data).hexdigest()[:8]}"
 
 
 def shipped_model(language: str = "en") -> Path:
-    return Path(str(files("memnet") / "models" / f"{SHIPPED[language]}.safetensors"))
+    return Path(__file__).with_name("models") / f"{SHIPPED[language]}.safetensors"
+
+
+def _shipped_graph(encoder: str) -> Arrays:
+    for path in sorted(shipped_model().parent.glob("*.safetensors")):
+        with safe_open(path, "numpy") as file:
+            settings = msgspec.json.decode(file.metadata()["settings"])
+            if (settings["encoder"], settings["format"]) == (encoder, FORMAT):
+                return {"onnx": file.get_tensor("graph/onnx")}
+    return {}
+
+
+def _upgrade(settings: dict[str, Any], parts: dict[str, Arrays]) -> None:
+    """Format 1 kept its keys as products, its calibration apart, and its adapter under peft's names."""
+    network = {name: array.astype(np.float32) for name, array in parts.pop("network").items()}
+    for name, array in network.items():
+        layer, _, half = name.removeprefix("encoder.").partition(".lora_")
+        if half:
+            parts["adapter"] |= {f"{layer}.down": array} if half[0] == "A" else {f"{layer}.up": 2 * array}
+    by_code = {category.code: category.id for category in CATEGORIES.values()}
+    grounds: dict[str, list[str]] = {}
+    for ground in settings["slots"]:
+        grounds.setdefault(by_code[ground.partition("-")[0]], []).append(ground)
+
+    def keys(matrix: str) -> np.ndarray:
+        return np.vstack([network[f"{p}.keys"] @ network[f"{p}.{matrix}"] / 8 for p in ("topics", "grounds")])
+
+    calibration, kinds = settings["calibration"], len(grounds)
+    values, bias = keys("value"), np.r_[network["topics.bias"], network["grounds.bias"]]
+    values[:kinds] *= calibration["match_weight"]
+
+    bias[:kinds] = calibration["match_weight"] * bias[:kinds] + calibration["offsets"]
+    parts["keys"] = {"queries": keys("query"), "values": values, "bias": bias}
+    say = np.array([*[calibration["word_weight"]] * kinds, 1], np.float32)
+    parts["words"] |= {
+        "weights": parts["words"]["weights"] * say[:, None],
+        "bias": parts["words"]["bias"] * say,
+    }
+    parts["graph"] = _shipped_graph(settings["encoder"])
+    settings |= {"grounds": grounds, "worded": list(grounds), "cues": [], "format": FORMAT}

@@ -1,86 +1,70 @@
-"""The network: an encoder, and the attention that reads the rationale memory."""
+"""The network: an encoder with a low-rank adapter, and the keys that read its tokens."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
+import numpy as np
 import torch
-from peft import LoraConfig, inject_adapter_in_model
 from torch import Tensor, nn
 from torch.nn import functional
 from transformers import AutoModel
 from transformers.utils import logging
 
 from memnet.encoders import encoder_folder
+from memnet.slots import attend
 
 logging.disable_progress_bar()
 logging.set_verbosity_error()
 
 
-class Recall(NamedTuple):
-    topics: Tensor  # (batch, categories) logit that the clause is of this kind
-    grounds: Tensor  # (batch, slots) logit that, if so, this is the ground
-    matches: Tensor  # (batch, slots) probability of both
-    attention: Tensor  # (batch, slots, tokens)
+class Adapted(nn.Module):
+    """A frozen linear layer plus LoRA: its weight becomes `weight + up @ down`."""
 
-
-class KeyReader(nn.Module):
-    """Each key looks over a clause's tokens and says how well what it found matches."""
-
-    SCALE = 1 / 8
-
-    def __init__(self, keys: Tensor) -> None:
+    def __init__(self, frozen: nn.Linear, rank: int) -> None:
         super().__init__()
-        count, width = keys.shape
-        self.keys = nn.Buffer(functional.normalize(keys, dim=-1))
-        # Untrained, a key attends to and matches the tokens that resemble it.
-        self.query = nn.Parameter(torch.eye(width) / self.SCALE)
-        self.value = nn.Parameter(torch.eye(width) / self.SCALE)
-        self.bias = nn.Parameter(torch.full((count,), -2.0))
+        self.frozen = frozen
+        self.down = nn.Parameter(torch.randn(rank, frozen.in_features) / frozen.in_features**0.5)
+        self.up = nn.Parameter(torch.zeros(frozen.out_features, rank))
 
-    def forward(self, tokens: Tensor, visible: Tensor) -> tuple[Tensor, Tensor]:
-        interest = tokens @ (self.keys @ self.query * self.SCALE).T  # (batch, tokens, keys)
-        fit = tokens @ (self.keys @ self.value * self.SCALE).T
-        attention = interest.masked_fill(~visible[..., None], -1e4).softmax(1)
-        return (attention * fit).sum(1) + self.bias, attention.transpose(1, 2)
+    def forward(self, inputs: Tensor) -> Tensor:
+        rows = inputs.flatten(0, -2)
+        narrow = rows @ self.down.to(rows.dtype).T
+        return torch.addmm(self.frozen(rows), narrow, self.up.to(rows.dtype).T).unflatten(
+            0, inputs.shape[:-1]
+        )
 
 
 class MemoryNetwork(nn.Module):
-    """Scores every rationale against a clause in one pass. It has no other output."""
+    """Gives each key's logit for a clause, in one pass. It has no other output."""
 
-    def __init__(self, encoder: nn.Module, keys: Tensor, slot_category: Tensor) -> None:
-        """`keys` are the frozen encoder's vectors of the rationales' texts."""
+    SCALE = 4  # the keys learn this much faster than the adapter
+
+    def __init__(self, encoder: nn.Module, keys: Tensor, bias: Tensor) -> None:
+        """Untrained, a key attends to and matches the tokens that resemble it."""
         super().__init__()
         self.encoder = encoder
-        self.slot_category = nn.Buffer(slot_category, persistent=False)
-        # A key is what its category's rationales share, plus what sets this one apart.
-        means = torch.stack([keys[slot_category == number].mean(0) for number in slot_category.unique()])
-        self.topics = KeyReader(means - means.mean(0))
-        self.grounds = KeyReader(keys - means[slot_category])
+        self.queries = nn.Parameter(0.5 * functional.normalize(keys, dim=-1) / self.SCALE)
+        self.values = nn.Parameter(functional.normalize(keys, dim=-1) / self.SCALE)
+        self.bias = nn.Parameter(bias / self.SCALE)
 
-    def forward(self, ids: Tensor, mask: Tensor | None = None) -> Recall:
-        tokens = self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state
+    def forward(self, ids: Tensor, mask: Tensor) -> Tensor:
+        tokens = self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state.float()
         # Keys may not attend to the two markers: evidence has to be words.
-        position = torch.arange(ids.shape[1], device=ids.device)[None]
-        length = ids.shape[1] if mask is None else mask.sum(1, keepdim=True)
-        visible = (position > 0) & (position < length - 1)
-        topics, topic_attention = self.topics(tokens, visible)
-        grounds, ground_attention = self.grounds(tokens, visible)
-        matches = topics.float().sigmoid()[:, self.slot_category] * grounds.float().sigmoid()
-        attention = (topic_attention[:, self.slot_category] + ground_attention) / 2
-        return Recall(topics, grounds, matches, attention)
+        position = torch.arange(ids.shape[1], device=ids.device)
+        hidden = (position == 0) | (position >= mask.sum(1, keepdim=True) - 1)
 
+        def softmax(interest: Tensor) -> Tensor:
+            return interest.masked_fill(hidden[..., None], -1e4).softmax(1)
 
-class SentenceEncoder(nn.Module):
-    """A clause as one unit vector, and the token vectors that it averages."""
+        logits, _ = attend(tokens, self.SCALE * self.queries, self.SCALE * self.values, softmax)
+        return logits + self.SCALE * self.bias  # (batch, keys)
 
-    def __init__(self, encoder: nn.Module) -> None:
-        super().__init__()
-        self.encoder = encoder
-
-    def forward(self, ids: Tensor, mask: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        tokens = self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state
-        total = (tokens if mask is None else tokens * mask[..., None]).sum(1)
-        return functional.normalize(total, dim=-1), tokens
+    def arrays(self) -> tuple[dict[str, np.ndarray], dict[str, np.ndarray]]:
+        """The adapter and the keys, as a model file holds them."""
+        trained = ((name, p) for name, p in self.encoder.named_parameters() if p.requires_grad)
+        keys = ((name, self.SCALE * p) for name, p in self.named_parameters(recurse=False))
+        adapter = {name: weight.detach().half().cpu().numpy() for name, weight in trained}
+        return adapter, {name: weight.detach().cpu().numpy() for name, weight in keys}
 
 
 def load_encoder(name: str, **options: Any) -> nn.Module:
@@ -90,8 +74,15 @@ def load_encoder(name: str, **options: Any) -> nn.Module:
 
 
 def add_adapter(encoder: nn.Module, rank: int) -> nn.Module:
-    config = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules="all-linear")
-    return inject_adapter_in_model(config, encoder)
+    for name, layer in list(encoder.named_modules()):
+        if isinstance(layer, nn.Linear):
+            encoder.set_submodule(name, Adapted(layer, rank))
+    return encoder
+
+
+def mean_vectors(encoder: nn.Module, ids: Tensor, mask: Tensor) -> Tensor:
+    tokens = encoder(input_ids=ids, attention_mask=mask).last_hidden_state.float()
+    return (tokens * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
 
 
 def pad(sequences: Sequence[Sequence[int]], device: torch.device | str = "cpu") -> tuple[Tensor, Tensor]:

@@ -5,35 +5,38 @@ from typing import NamedTuple
 
 import numpy as np
 
-from memnet.masking import mask
-
 Span = tuple[int, int]
 
 _WORD = re.compile(r"\w+(?:['’]\w+)*")
 _BRIDGE = re.compile(r"[ /-]|,? (?:\w{1,4} ){0,2}")  # "suspend or terminate" reads better as one phrase
-EVIDENCE_SHARE = 0.6  # of the weight on words
+# One character for one, so that offsets hold. "İ" is the one letter that lower-casing would lengthen.
+_PLAIN = str.maketrans("‘’‚“”„«»–—İ", '\'\'\'"""""--I')
+LEAD_IN_READ = 360  # characters, half from each end: every item of a list repeats them
+EVIDENCE_SHARE = 0.75  # of the weight on words
 MAX_EVIDENCE_WORDS = 8
 
 
 class Passage(NamedTuple):
     text: str
-    lead_in: str = ""  # the words that a list item continues, through every list that it is in
-    provider: str | None = None  # see masking.provider_name
-    heading: str = ""  # of its section
-    items: str = ""  # the list that it opens, if it is a lead-in
+    lead_in: str = ""  # the words that a list item continues, outermost first
+    heading: str = ""  # read by itself, and only for whom its section binds
+    items: str = ""  # the list that this clause opens
 
     @property
     def whole(self) -> str:
         return f"{self.lead_in} {self.text}" if self.lead_in else self.text
 
     @property
-    def masked(self) -> str:
-        text = mask(self.text, self.provider)
-        return f"{mask(self.lead_in, self.provider)} {text}" if self.lead_in else text
+    def as_read(self) -> str:
+        """What the encoder is given. It ends with `text`, less its capitals and typography."""
+        lead_in, half = self.lead_in, LEAD_IN_READ // 2
+        if len(lead_in) > LEAD_IN_READ:
+            lead_in = f"{lead_in[:half].rpartition(' ')[0]} {lead_in[-half:].partition(' ')[2]}"
+        return self._replace(lead_in=lead_in).whole.translate(_PLAIN).lower()
 
 
 class Match(NamedTuple):
-    rationale: str
+    key: str  # a rationale's id, or the name of a category or cue
     score: float
     evidence: list[Span]  # offsets into the passage's own text
 
@@ -43,23 +46,23 @@ class WordWeights:
 
     def __init__(self, passage: Passage, offsets: list[Span]) -> None:
         self._text = passage.text
-        shift = len(passage.whole) - len(passage.text)
+        shift = len(passage.as_read) - len(passage.text)
         self._ends = np.array([end for _, end in offsets]) - shift
-        # Markers end at 0 and the lead-in's tokens before it, so neither falls in a word.
+        # The lead-in's tokens end before 0, so they fall in no word.
         self._words = [word.span() for word in _WORD.finditer(self._text, 0, int(self._ends.max()) + 50)]
         starts, ends = np.array(self._words, int).reshape(-1, 2).T
         self._word_of = np.searchsorted(ends, self._ends)
         self._inside = np.append(starts, np.inf)[self._word_of] < self._ends
 
     def evidence(self, token_weights: np.ndarray) -> list[Span]:
-        weights = token_weights[: len(self._ends)][self._inside].clip(min=1e-9)
+        weights = token_weights[self._inside].clip(min=1e-9)
         if not len(weights):
             return [(0, len(self._text))]
         by_word = np.bincount(self._word_of[self._inside], weights)
         strongest = np.argsort(-by_word, kind="stable")[:MAX_EVIDENCE_WORDS]
         enough = np.searchsorted(by_word[strongest].cumsum(), EVIDENCE_SHARE * by_word.sum()) + 1
         spans: list[Span] = []
-        for start, end in sorted(self._words[word] for word in strongest[:enough]):
+        for start, end in sorted(self._words[word] for word in strongest[:enough].tolist()):
             if spans and _BRIDGE.fullmatch(self._text, spans[-1][1], start):
                 start = spans.pop()[0]
             spans.append((start, end))

@@ -1,64 +1,86 @@
 """A model file made ready to run. Each part loads when first needed, once per process."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
 from tokenizers import Tokenizer
 
-from memnet.engines import Engine, open_engine
-from memnet.engines.compiled import tokenizer_folder
+from memnet.cache import Cache, cached
+from memnet.encoders import encoder_folder
+from memnet.engines import Engine, T, open_engine
 from memnet.model_file import ModelFile
 from memnet.passage import Span
-from memnet.slots import Slots
-from memnet.windows import LONG_IN_ENGLISH, WINDOW, load_tokenizer, stretches, windows
+from memnet.windows import load_tokenizer, windows
 
 
 class Runtime:
-    def __init__(self, model: ModelFile, engines: Path) -> None:
+    def __init__(self, model: ModelFile) -> None:
         self.model = model
-        self.slots = Slots.built_in(model.settings.slots)
-        self.ordinary_words = frozenset(model.settings.ordinary_words)
-        self._engines = engines
-        # Other languages need more tokens to say as much.
-        self._long = LONG_IN_ENGLISH if "en" in model.settings.languages else WINDOW
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
-        return load_tokenizer(tokenizer_folder(self.model, self._engines))
+        return _tokenizer(self.model.settings.encoder)
 
     @cached_property
-    def memory_engine(self) -> Engine:
-        return open_engine(self.model, "memory", self._engines)
+    def engine(self) -> Engine:
+        return open_engine(self.model, adapted=True)
 
     @cached_property
-    def sentence_engine(self) -> Engine:
-        return open_engine(self.model, "sentence", self._engines)
+    def frozen_engine(self) -> Engine:
+        return open_engine(self.model, adapted=False)
 
-    def windows(self, texts: Sequence[str]) -> tuple[np.ndarray, list[list[int]]]:
-        """Every window of every text, and the number of the text that each belongs to."""
-        pieces = [(number, text[a:b]) for number, text in enumerate(texts) for a, b in stretches(text)]
-        encodings = self.tokenizer.encode_batch_fast([piece for _, piece in pieces])
-        cut = [windows(encoding.ids, self._long) for encoding in encodings]
-        owners = np.repeat(np.array([number for number, _ in pieces], int), [len(parts) for parts in cut])
-        return owners, [window for parts in cut for window in parts]
+    def windows(self, texts: Sequence[str]) -> list[list[list[int]]]:
+        """Each text's windows. One with nothing but the encoder's two markers has none."""
+        encodings = self.tokenizer.encode_batch_fast(list(texts))
+        return [windows(ids) if len(ids := encoding.ids) > 2 else [] for encoding in encodings]
 
     def offsets(self, text: str) -> list[list[Span]]:
-        """Where each token of each of a text's windows lies."""
-        found = []
-        for start, end in stretches(text):
-            own = self.tokenizer.encode(text[start:end]).offsets
-            # The encoder's markers stay at (0, 0).
-            found += windows([(a + start, b + start) if b else (0, 0) for a, b in own], self._long)
-        return found
+        """Where the tokens of each of a text's windows lie, without the markers."""
+        return [window[1:-1] for window in windows(self.tokenizer.encode(text).offsets)]
+
+    def vectors(
+        self, texts: Sequence[str], cache: Cache | None = None, frozen: bool = True
+    ) -> list[np.ndarray]:
+        """For each text, the (windows, width) means of its tokens' vectors."""
+        engine, width = self.frozen_engine if frozen else self.engine, self.model.keys["values"].shape[1]
+
+        def encode(unseen: list[str]) -> list[bytes]:
+            means = read_windows(engine, lambda tokens: tokens.mean(0), self.windows(unseen))
+            return [np.array(own or np.zeros(width), np.float16).tobytes() for own in means]
+
+        scope = f"means {self.model.settings.encoder if frozen else self.model.id} {engine.name}"
+        stored = cached(cache, scope, texts, encode)
+        return [np.frombuffer(data, np.float16).reshape(-1, width).astype(np.float32) for data in stored]
+
+    def embed(self, texts: Sequence[str], cache: Cache | None = None, frozen: bool = True) -> np.ndarray:
+        """One unit vector for each text."""
+        means = [vectors.mean(0) for vectors in self.vectors(texts, cache, frozen)]
+        return unit(np.array(means, np.float32).reshape(-1, self.model.keys["values"].shape[1]))
 
 
-def load_runtime(path: Path, engines: Path) -> Runtime:
-    return _load(path, path.stat().st_mtime_ns if path.exists() else 0, engines)
+def read_windows(
+    engine: Engine, read: Callable[[np.ndarray], T], texts: Sequence[list[list[int]]]
+) -> list[list[T]]:
+    results = iter(engine.map(read, [window for own in texts for window in own]))
+    return [[next(results) for _ in own] for own in texts]
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(min=1e-9)
+
+
+def load_runtime(path: Path) -> Runtime:
+    return _load(path, path.stat().st_mtime_ns if path.exists() else 0)
 
 
 # Workspaces may each have a model of their own, so only the most recent stay in memory.
 @lru_cache(maxsize=4)
-def _load(path: Path, _modified: int, engines: Path) -> Runtime:
-    return Runtime(ModelFile.load(path), engines)
+def _load(path: Path, _modified: int) -> Runtime:
+    return Runtime(ModelFile.load(path))
+
+
+@lru_cache(maxsize=2)
+def _tokenizer(encoder: str) -> Tokenizer:
+    return load_tokenizer(encoder_folder(encoder))

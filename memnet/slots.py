@@ -1,26 +1,73 @@
-"""The order of the memory's slots and categories in every array."""
+"""The memory's keys: their names, their order in every array, and how one reads a clause."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
-from rationales import Rationale, builtin_rationales
+from rationales import CATEGORIES, SAFEGUARDS, Category
+
+# Besides grounds, keys read a clause for cues. They have the names that the labelling guide gives them.
+SCOPES = ("!own", "!above", "!section", "!all", "!eu")
+GENRES = ("=privacy", "=other")
+
+
+def safeguard_key(safeguard: str) -> str:
+    return f"+{safeguard}"
+
+
+def topic_key(category: str) -> str:
+    """Says that a safeguard or a statement of scope is about this category."""
+    return f"@{category}"
+
+
+def all_cues(categories: Iterable[str]) -> list[str]:
+    return [*map(safeguard_key, SAFEGUARDS), *SCOPES, *GENRES, *map(topic_key, categories)]
 
 
 class Slots:
-    def __init__(self, rationales: Sequence[Rationale]) -> None:
-        self.rationales = tuple(rationales)
-        self.ids = [rationale.id for rationale in rationales]
-        self.categories = list(dict.fromkeys(rationale.category for rationale in rationales))
-        self.category = np.array([self.categories.index(rationale.category) for rationale in rationales], int)
-        self.clearly_unfair = np.array([rationale.level == 3 for rationale in rationales])
-        self.membership = self.category == np.arange(len(self.categories))[:, None]  # (categories, slots)
+    """Keys stand in this order: one for each category, then the grounds, then the cues.
+
+    A category's key is that of its general rationale, which is true of every term of its kind.
+    """
+
+    def __init__(self, grounds: dict[str, list[str]], cues: Sequence[str] = ()) -> None:
+        self.grounds = grounds
+        self.categories = list(grounds)
+        self.ids = [ground for own in grounds.values() for ground in own]
+        self.cues = list(cues)
+        self.names = [*self.categories, *self.ids, *self.cues]
+        self.category = np.repeat(np.arange(len(grounds)), [len(own) for own in grounds.values()])
+        self.membership = self.category == np.arange(len(grounds))[:, None]  # (categories, grounds)
+        self.of_categories = slice(0, len(grounds))
+        self.of_grounds = slice(len(grounds), len(grounds) + len(self.ids))
+        self.of_cues = slice(self.of_grounds.stop, len(self.names))
 
     @classmethod
-    def built_in(cls, ids: Sequence[str]) -> "Slots":
-        by_id = {rationale.id: rationale for rationale in builtin_rationales()}
-        return cls([by_id[slot] for slot in ids])
+    def of(cls, categories: Iterable[Category] = CATEGORIES.values(), cues: bool = True) -> "Slots":
+        grounds = {category.id: [ground.id for ground in category.grounds[1:]] for category in categories}
+        return cls(grounds, all_cues(grounds) if cues else ())
 
-    def best(self, matches: np.ndarray) -> np.ndarray:
-        """(clauses, slots) -> (clauses, categories): a category is as strong as its best rationale."""
-        return np.stack([matches[:, members].max(1) for members in self.membership], axis=1)
+
+def attend(tokens: Any, queries: Any, values: Any, softmax: Callable[[Any], Any]) -> tuple[Any, Any]:
+    """Each key looks over a clause's tokens, and says how well what it found matches.
+
+    For numpy and torch alike. `tokens` is (..., tokens, width), and `softmax` runs over the tokens.
+    Returns (..., keys) logits, less their bias, and the (..., tokens, keys) attention.
+    """
+    attention = softmax(tokens @ queries.T)
+    return (attention * (tokens @ values.T)).sum(-2), attention
+
+
+def softmax_over_tokens(interest: np.ndarray) -> np.ndarray:
+    weights = np.exp(interest - interest.max(0))
+    return weights / weights.sum(0)
+
+
+def logit(probability: Any) -> np.ndarray:
+    clipped = np.clip(probability, 1e-7, 1 - 1e-5)
+    return np.log(clipped) - np.log1p(-clipped)
+
+
+def sigmoid(logits: Any) -> np.ndarray:
+    return 0.5 + 0.5 * np.tanh(0.5 * logits)

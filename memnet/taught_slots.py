@@ -1,121 +1,126 @@
-"""Matches passages against rationales that users add, with no training.
+"""Matches passages against what users teach, with no training: new rationales, examples, counterexamples.
 
-A trained key means nothing for a text it never saw, so these slots use the frozen encoder. Its vectors are
-whitened against ordinary clauses, which discounts what all contracts share. A slot's key is the mean of its
-text and examples, and its bar depends on those alone, so it cannot disturb any other slot.
+These keys are computed from the frozen encoder, since training makes the other one forget whatever the
+built-in grounds do not need. Its vectors are whitened against ordinary clauses, which discounts what all
+contracts share. A slot's key and bar depend on its own texts alone, so it cannot disturb any other slot.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
 
-from memnet.cache import Cache, cached
-from memnet.calibration import logit, sigmoid
+from memnet.cache import Cache
 from memnet.passage import Match, Passage, WordWeights
-from memnet.runtime import Runtime
-from rationales import Rationale, builtin_rationales
+from memnet.runtime import Runtime, unit
+from memnet.slots import logit, sigmoid
+from memnet.trained_slots import NEAR_MISS
+from rationales import Rationale
 
-SHRINKAGE = 8  # times the mean variance, added to every direction before whitening
 STEEPNESS = 6
-RIDGE = 0.03  # leaves some distinction to a rationale that repeats a built-in one
+RIDGE = 0.03
+GENERAL = 0.6  # a key this like one of its category's own is no narrower than they are
+SAME_WORDS, SAME_SENSE = 0.7, 0.85  # how like a counterexample a clause must be, to each of the encoders
 
 
-def fit_background(vectors: np.ndarray) -> dict[str, np.ndarray]:
-    variances, directions = np.linalg.eigh(np.cov(vectors.T))
-    whitening = directions / np.sqrt(variances + SHRINKAGE * variances.mean())
-    return {"mean": vectors.mean(0).astype(np.float32), "whitening": whitening.astype(np.float16)}
+def whitened(runtime: Runtime, vectors: np.ndarray) -> np.ndarray:
+    background = runtime.model.background
+    return unit((unit(vectors) - background["mean"]) @ background["whitening"])
 
 
-def window_vectors(runtime: Runtime, texts: Sequence[str], cache: Cache | None = None) -> list[np.ndarray]:
-    """For each text, the frozen encoder's (windows, width) vectors."""
-
-    def encode(unseen: list[str]) -> list[bytes]:
-        owners, windows = runtime.windows(unseen)
-        parts: list[list[bytes]] = [[] for _ in unseen]
-        # In slices, because the engine also returns every token's vector.
-        for start in range(0, len(windows), 512):
-            for row, output in enumerate(runtime.sentence_engine.run(windows[start : start + 512]), start):
-                parts[owners[row]].append(output[0].astype(np.float16).tobytes())
-        return [b"".join(part) for part in parts]
-
-    scope = f"{runtime.model.settings.encoder} {runtime.sentence_engine.name}"
-    width = runtime.model.network["grounds.keys"].shape[1]
-    stored = cached(cache, scope, texts, encode)
-    return [np.frombuffer(data, np.float16).reshape(-1, width).astype(np.float32) for data in stored]
-
-
-def embed(runtime: Runtime, texts: Sequence[str], cache: Cache | None = None) -> np.ndarray:
-    """One unit vector for each text."""
-    width = runtime.model.network["grounds.keys"].shape[1]
-    vectors = [vectors.mean(0) for vectors in window_vectors(runtime, texts, cache)]
-    return _unit(np.array(vectors, np.float32).reshape(-1, width))
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(min=1e-9)
+@lru_cache(maxsize=4096)
+def _teaching_vectors(runtime: Runtime, texts: tuple[str, ...], frozen: bool = True) -> np.ndarray:
+    return runtime.embed([Passage(text).as_read for text in texts], frozen=frozen)
 
 
 class TaughtSlots:
-    def __init__(self, runtime: Runtime, rationales: Sequence[Rationale], floor: float) -> None:
+    def __init__(self, runtime: Runtime, rationales: Sequence[Rationale]) -> None:
         self._runtime = runtime
         self._ids = [rationale.id for rationale in rationales]
-        self._floor = floor
-        self._mean = runtime.model.background["mean"]
-        self._whitening = runtime.model.background["whitening"].astype(np.float32)
         # (slots, width) each. A clause reaches the threshold where its product with both is 1.
         self._keys, self._distinctions = np.stack([self._key_pair(rationale) for rationale in rationales], 1)
+        learnt, none = runtime.model.corrections, np.zeros(self._keys.shape[1] + 1, np.float32)
+        self._corrections = np.array([learnt.get(rationale.category, none) for rationale in rationales])
+
+    def logits(self, vectors: np.ndarray) -> np.ndarray:
+        """(clauses, width) whitened vectors -> (clauses, slots)."""
+        fits = np.minimum(vectors @ self._keys.T, vectors @ self._distinctions.T)
+        corrections = vectors @ self._corrections[:, :-1].T + self._corrections[:, -1]
+        return logit(self._runtime.model.settings.threshold) + STEEPNESS * (fits - 1) + corrections
 
     def match(self, passages: Sequence[Passage], cache: Cache | None) -> list[list[Match]]:
-        vectors = window_vectors(self._runtime, [passage.whole for passage in passages], cache)
-        at_bar = logit(np.array(self._runtime.model.settings.threshold))
-        fits = (
-            np.minimum(own @ self._keys.T, own @ self._distinctions.T) for own in map(self._whiten, vectors)
-        )
-        scores = [sigmoid(at_bar + STEEPNESS * (fit - 1)) for fit in fits]
-        return [self._explain(*pair) for pair in zip(passages, scores, strict=True)]
+        vectors = self._runtime.vectors([passage.as_read for passage in passages], cache)
+        scores = sigmoid(self.logits(whitened(self._runtime, np.vstack(vectors))))
+        by_passage = np.split(scores, np.cumsum([len(own) for own in vectors])[:-1])
+        return [self._explain(*pair) for pair in zip(passages, by_passage, strict=True)]
 
     def _key_pair(self, rationale: Rationale) -> np.ndarray:
-        """Its key, and the part of it that the built-in rationales of its category do not say.
+        """Its key, and the part of it that the built-in grounds of its category do not have.
 
         Without the second, "closes the account of a user who has died" matches any closing of an account.
         """
-        key = distinction = self._vectors((rationale.text, *rationale.examples)).mean(0)
-        if siblings := tuple(r.text for r in builtin_rationales() if r.category == rationale.category):
-            known = self._vectors(siblings)
-            shares = np.linalg.solve(known @ known.T + RIDGE * np.eye(len(known)), known @ key)
-            distinction = key - shares @ known
+        runtime, texts = self._runtime, (rationale.text, *rationale.examples)
+        key = distinction = whitened(runtime, _teaching_vectors(runtime, texts)).mean(0)
+        known = runtime.model.background.get(f"grounds/{rationale.category}")
+        if known is not None and (known @ unit(key))[0] < GENERAL:
+            known = known.astype(np.float32)
+            distinction = (
+                key - np.linalg.solve(known @ known.T + RIDGE * np.eye(len(known)), known @ key) @ known
+            )
         # The more examples there are, the more a true match resembles their mean as they themselves do.
         count = len(rationale.examples)
         bar = 0.33 + 0.31 * count / (count + 1.4)
         return np.array([part / (bar * (part @ part)) for part in (key, distinction)], np.float32)
 
-    def _vectors(self, texts: tuple[str, ...]) -> np.ndarray:
-        return self._whiten(_teaching_vectors(self._runtime, texts))
-
-    def _whiten(self, vectors: np.ndarray) -> np.ndarray:
-        return _unit((vectors - self._mean) @ self._whitening)
-
     def _explain(self, passage: Passage, scores: np.ndarray) -> list[Match]:
-        slots = np.flatnonzero(scores.max(0) >= self._floor)
-        if not len(slots):
+        slots = np.flatnonzero(scores.max(0) >= NEAR_MISS).tolist()
+        if not slots or not (windows := self._runtime.windows([passage.as_read])[0]):
             return []
-        offsets = self._runtime.offsets(passage.whole)
-        windows = self._runtime.windows([passage.whole])[1]
-        needed = np.unique(scores[:, slots].argmax(0)).tolist()
-        outputs = dict(
-            zip(needed, self._runtime.sentence_engine.run([windows[w] for w in needed]), strict=True)
+        offsets, where = self._runtime.offsets(passage.as_read), scores.argmax(0).tolist()
+        needed = sorted({where[slot] for slot in slots})
+        tokens = dict(
+            zip(needed, self._runtime.frozen_engine.map(np.array, [windows[n] for n in needed]), strict=True)
         )
         found = []
         for slot in slots:
-            window = int(scores[:, slot].argmax())
             # The vector is the mean of the tokens', so this is each token's exact part in the match.
-            parts = outputs[window][1][: len(windows[window])] @ (self._whitening @ self._keys[slot])
-            evidence = WordWeights(passage, offsets[window]).evidence(parts - parts.mean())
-            found.append(Match(self._ids[slot], round(float(scores[window, slot]), 4), evidence))
+            parts = tokens[where[slot]] @ (self._runtime.model.background["whitening"] @ self._keys[slot])
+            evidence = WordWeights(passage, offsets[where[slot]]).evidence(parts - parts.mean())
+            found.append(Match(self._ids[slot], round(float(scores[where[slot], slot]), 4), evidence))
         return found
 
 
-@lru_cache(maxsize=4096)
-def _teaching_vectors(runtime: Runtime, texts: tuple[str, ...]) -> np.ndarray:
-    return embed(runtime, texts)
+class Counterexamples:
+    """Takes a match away from a clause that is much like a counterexample, and more than like any example.
+
+    The frozen encoder tells the subject and the trained one who may do what, so both have to agree.
+    """
+
+    def __init__(self, runtime: Runtime, rationales: Iterable[Rationale]) -> None:
+        self._runtime = runtime
+        self._refutable = {rationale.id: rationale for rationale in rationales if rationale.counterexamples}
+
+    def without_refuted(
+        self, passages: Sequence[Passage], matches: list[list[Match]], cache: Cache | None
+    ) -> list[list[Match]]:
+        rows = [row for row, own in enumerate(matches) if any(match.key in self._refutable for match in own)]
+        if not rows:
+            return matches
+        texts = [passages[row].as_read for row in rows]
+        words, sense = (
+            whitened(self._runtime, self._runtime.embed(texts, cache)),
+            self._runtime.embed(texts, cache, False),
+        )
+        for row, vectors in zip(rows, zip(words, sense, strict=True), strict=True):
+            matches[row] = [match for match in matches[row] if not self._refuted(match.key, *vectors)]
+        return matches
+
+    def _refuted(self, slot: str, words: np.ndarray, sense: np.ndarray) -> bool:
+        if not (rationale := self._refutable.get(slot)):
+            return False
+        runtime, texts = self._runtime, (*rationale.counterexamples, *rationale.examples)
+        by_words = whitened(runtime, _teaching_vectors(runtime, texts)) @ words
+        by_sense = _teaching_vectors(runtime, texts, frozen=False) @ sense
+        nearest = int((by_words + by_sense).argmax())
+        is_alike = by_words[nearest] >= SAME_WORDS and by_sense[nearest] >= SAME_SENSE
+        return nearest < len(rationale.counterexamples) and is_alike

@@ -1,185 +1,189 @@
-"""Corrects a trained model from a few judged clauses, with no corpora at hand.
+"""Corrects a trained model from a few judged clauses, without torch or the corpora.
 
-The encoder stays as it is and reads each clause once. Only the word model and the memory's reader learn.
-Whatever nobody judged is held to the base model's own scores, which is what keeps it from forgetting.
+The encoder and where each key looks stay as they are, so every correction is a logistic regression on what
+the key found. Whatever nobody judged is held to the base model's own scores, which keeps it from forgetting.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from types import SimpleNamespace
 from typing import NamedTuple
 
 import numpy as np
-import torch
 from scipy.optimize import minimize
-from scipy.sparse import csr_array
-from torch import Tensor, nn
-from torch.nn import functional
+from scipy.sparse import csr_array, hstack
 
-from memnet.batching import by_length
-from memnet.calibration import NEAR_MISS, logit, sigmoid
-from memnet.corpora import Example
-from memnet.encoders import encoder_folder
 from memnet.model_file import ModelFile
-from memnet.network import MemoryNetwork, pad
-from memnet.slots import Slots
-from memnet.training.dataset import UNKNOWN, Dataset, encode
-from memnet.training.loop import Progress, fit, plan_batches
-from memnet.training.recipe import Recipe
-from memnet.training.system import Claudette
-from memnet.weights import merge_adapter, restore_network, trained_weights
-from memnet.windows import load_tokenizer
-from memnet.word_model import WordModel, tf_idf
+from memnet.passage import Passage
+from memnet.runtime import Runtime
+from memnet.slots import attend, sigmoid, softmax_over_tokens
+from memnet.taught_slots import TaughtSlots, whitened
+from memnet.trained_slots import NEAR_MISS
+from memnet.word_model import BUCKETS, WordModel, tf_idf
+from rationales import Rationale
 
-RECIPE = Recipe(epochs=6, batch_size=32, learning_rate=2e-3, word_dropout=0)
-MIN_CLAUSES_SEEN = 4_000  # a small workspace takes more epochs
+Progress = Callable[[float], None]  # the share done, from 0 to 1
+
 ANCHOR_WEIGHT = 0.3  # of an unjudged score, where a judged one has 1
 ALIKE = 0.12  # cosine of TF-IDF vectors
-WORD_STIFFNESS = 0.05  # the penalty on changing the word model's weights
+STIFFNESS = 0.05  # the penalty on changing a weight
+VECTOR_SCALE = 0.25  # brings what a key found to about the length of a TF-IDF vector
 RARE_IDF = 5  # n-grams in under 2% of clauses
-FIRST_STAGE_ROOM = 1.5  # how far above the first stage's cut an unfair clause should be
+FIRST_STAGE_ROOM = 0.5  # how far above the first stage's cut an unfair clause should be
 FIRST_STAGE_SLOPE = 8
 READING_SHARE = 0.8  # of the time
 
 
-class Goal(NamedTuple):
-    """What each calibrated score should be, and how much that matters. Both are (clauses, categories)."""
-
-    targets: np.ndarray
-    weights: np.ndarray
-
-
-class Wording:
-    """Clauses as TF-IDF vectors over the buckets that they use."""
-
-    def __init__(self, tokens: list[list[int]], idf: np.ndarray) -> None:
-        rows, buckets, values = tf_idf(tokens, idf)
-        self.buckets, columns = np.unique(buckets, return_inverse=True)
-        self.vectors = csr_array((values, (rows, columns)), (len(tokens), len(self.buckets)))
-
-
-class RememberingEncoder(nn.Module):
-    """Stands in for a fixed encoder on the clauses that it has read."""
-
-    def __init__(self, encoder: nn.Module, sequences: list[list[int]], progress: Progress) -> None:
-        super().__init__()
-        self.vectors: dict[tuple[int, ...], Tensor] = {}
-        done, total = 0, sum(map(len, sequences))
-        for rows in by_length(sequences, 1024):
-            ids, mask = pad([sequences[row] for row in rows])
-            for row, vectors in zip(rows, encoder(ids, mask).last_hidden_state, strict=True):
-                self.vectors[tuple(sequences[row])] = vectors[: len(sequences[row])].half()
-            done += int(mask.sum())
-            progress(done / total)
-
-    def forward(self, input_ids: Tensor, attention_mask: Tensor) -> SimpleNamespace:
-        rows = zip(input_ids.tolist(), attention_mask.sum(1).tolist(), strict=True)
-        known = [self.vectors[tuple(ids[:length])] for ids, length in rows]
-        return SimpleNamespace(last_hidden_state=nn.utils.rnn.pad_sequence(known, batch_first=True).float())
+class Lesson(NamedTuple):
+    passage: Passage
+    labels: Mapping[str, bool] = {}  # a category that is left out was not judged
+    grounds: Sequence[str] = ()  # those that the reviewer chose
 
 
 def fine_tune(
-    base: ModelFile, lessons: Sequence[Example], unjudged: Sequence[str], progress: Progress
+    base: ModelFile, lessons: Sequence[Lesson], progress: Progress, taught: Sequence[Rationale] = ()
 ) -> ModelFile:
-    """Texts must be masked as the detector masks them. The result holds weights, and none of the texts."""
-    slots = Slots.built_in(base.settings.slots)
-    texts = [*unjudged, *(rationale.text for rationale in slots.rationales)]
-    anchors = [Example(text, unknown=frozenset(slots.categories)) for text in texts]
-    data = encode([*lessons, *anchors], load_tokenizer(encoder_folder(base.settings.encoder)), slots)
-    network = merge_adapter(restore_network(base))
-    network.encoder = RememberingEncoder(
-        network.encoder, data.tokens, lambda done: progress(done * READING_SHARE)
-    )
+    """Lessons with no labels are the anchors. The result holds weights, and none of the texts.
 
-    matches, grounds = _read(network, data)
-    # Damping changes no flag, and without it the corrections below are linear.
-    undamped = replace(base.settings.calibration, damping=0)
-    scores = undamped.scores(slots.best(matches), base.words.margins(data.tokens)[:, :-1])
-    wording = Wording(data.tokens, base.words.idf)
-    goal = _goal(data.labels, scores, wording)
-    # Where an unjudged clause comes near a flag, the order of its rationales is held too.
-    held = ((data.labels < 0) & (scores >= NEAR_MISS))[:, slots.category]
-    data.links[held] = grounds[held].clip(max=0.999)
+    `taught` are a workspace's own rationales, whose categories are corrected too.
+    """
+    runtime, slots = Runtime(base), base.slots
+    windows = runtime.windows([lesson.passage.as_read for lesson in lessons])
+    lessons = [lesson for lesson, own in zip(lessons, windows, strict=True) if own]
+    tokens = [own[0] for own in windows if own]
+    rows, buckets, values = tf_idf(tokens, base.words.idf)
+    used, columns = np.unique(buckets, return_inverse=True)
+    words = csr_array((values, (rows, columns)), (len(tokens), len(used)))
+    judged = {category for lesson in lessons for category in lesson.labels}
+    worded = [name for name in slots.categories if name in judged or name in base.settings.worded]
+    word_model = _with_columns(base, worded)
+    logits, found = _read(runtime, lessons, tokens, lambda done: progress(READING_SHARE * done))
+    logits[:, [slots.categories.index(name) for name in worded]] += word_model.margins(tokens)[:, :-1]
+    keys = {name: array.copy() for name, array in base.keys.items()}
+    nearest = _nearest_lessons(words, np.flatnonzero([bool(lesson.labels) for lesson in lessons]))
 
-    tuned = replace(base, words=_correct_words(base, data, wording, scores, goal))
-    _correct_reader(
-        network, tuned, data, goal, lambda done: progress(READING_SHARE + done * (1 - READING_SHARE))
-    )
-    return replace(tuned, network=base.network | trained_weights(network))
+    for column, category in enumerate(worded):
+        key, labels = slots.categories.index(category), _labels(lessons, category)
+        vectors = VECTOR_SCALE * np.array([own[key] for own in found], np.float32)
+        change = _small_change(
+            hstack([csr_array(vectors), words]).tocsr(),
+            logits[:, key],
+            *_goal(labels, logits[:, key], nearest),
+        )
+        keys["values"][key] += VECTOR_SCALE * change[: vectors.shape[1]]
+        word_model.weights[column, used] += change[vectors.shape[1] :]
+        _correct_grounds(keys, base, category, lessons, logits, found)
+        progress(READING_SHARE + (1 - READING_SHARE) * (column + 1) / len(worded))
 
-
-@torch.no_grad()
-def _read(network: MemoryNetwork, data: Dataset) -> tuple[np.ndarray, np.ndarray]:
-    matches, grounds = np.zeros_like(data.links), np.zeros_like(data.links)
-    for rows in by_length(data.tokens, 4096):
-        recall = network(*pad([data.tokens[row] for row in rows]))
-        matches[rows], grounds[rows] = recall.matches.numpy(), recall.grounds.sigmoid().numpy()
-    return matches, grounds
-
-
-def _goal(labels: np.ndarray, scores: np.ndarray, wording: Wording) -> Goal:
-    """An unjudged clause that is most like a corrected one is let go, or it would argue for the mistake."""
-    judged = labels >= 0
-    corrected = judged & (abs(labels - scores) > 0.5)
-    weights = np.where(judged, 1, ANCHOR_WEIGHT)
-    lessons = np.flatnonzero(judged.any(1))
-    columns = wording.vectors[lessons].T.tocsr()
-    for start in range(0, len(labels) if len(lessons) else 0, 256):
-        rows = slice(start, start + 256)
-        likeness = (wording.vectors[rows] @ columns).toarray()
-        let_go = corrected[lessons[likeness.argmax(1)]] & (likeness.max(1) >= ALIKE)[:, None]
-        weights[rows][let_go & ~judged[rows]] = 0
-    return Goal(np.where(judged, labels, scores), weights)
-
-
-def _correct_words(
-    base: ModelFile, data: Dataset, wording: Wording, scores: np.ndarray, goal: Goal
-) -> WordModel:
-    words, settings = base.words, base.settings
-    features = settings.calibration.word_weight * wording.vectors
-    columns = zip(logit(scores).T, goal.targets.T, goal.weights.T, strict=True)
-    changes = [_small_change(features, *column) for column in columns]
     # The first stage only ever opens wider, and only on rare words: common ones would let everything in.
-    room = words.margins(data.tokens)[:, -1] - settings.gate - FIRST_STAGE_ROOM
-    rare = FIRST_STAGE_SLOPE * wording.vectors * (words.idf[wording.buckets] >= RARE_IDF)
-    unfair = data.unfair * 1.0
-    opening = _small_change(rare.tocsr(), FIRST_STAGE_SLOPE * room, unfair, unfair).clip(min=0)
-    weights = words.weights.copy()
-    weights[:, wording.buckets] += np.array([*changes, opening])
-    return replace(words, weights=weights)
+    room = word_model.margins(tokens)[:, -1] - base.settings.gate - FIRST_STAGE_ROOM
+    rare = (FIRST_STAGE_SLOPE * words * (base.words.idf[used] >= RARE_IDF)).tocsr()
+    unfair = np.array([any(lesson.labels.get(name) for name in worded) for lesson in lessons], float)
+    word_model.weights[-1, used] += _small_change(rare, FIRST_STAGE_SLOPE * room, unfair, unfair).clip(min=0)
+
+    corrections = _correct_taught(runtime, [r for r in taught if r.category in judged], lessons, nearest)
+    settings = replace(base.settings, worded=worded, base=base.id)
+    return replace(base, settings=settings, keys=keys, words=word_model, corrections=corrections)
+
+
+def _with_columns(base: ModelFile, worded: list[str]) -> WordModel:
+    weights, bias = np.zeros((len(worded) + 1, BUCKETS), np.float16), np.zeros(len(worded) + 1, np.float32)
+    kept = [*map(worded.index, base.settings.worded), -1]
+    weights[kept], bias[kept] = base.words.weights, base.words.bias
+    return WordModel(base.words.idf, weights, bias)
+
+
+def _read(
+    runtime: Runtime, lessons: Sequence[Lesson], tokens: list[list[int]], progress: Progress
+) -> tuple[np.ndarray, list[dict[int, np.ndarray]]]:
+    """Every key's logit, and what it found: a ground's only where its category is in question."""
+    keys, slots = runtime.model.keys, runtime.model.slots
+
+    def read(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        logits, attention = attend(vectors, keys["queries"], keys["values"], softmax_over_tokens)
+        return logits + keys["bias"], attention[:, : slots.of_grounds.stop].T @ vectors
+
+    all_logits, found = [], []
+    for start in range(0, len(tokens), 128):
+        outputs = runtime.engine.map(read, tokens[start : start + 128])
+        for lesson, (logits, pooled) in zip(lessons[start:], outputs, strict=False):
+            marked = [bool(lesson.labels.get(name)) for name in slots.categories]
+            live = (sigmoid(logits[slots.of_categories]) >= NEAR_MISS) | marked
+            wanted = np.flatnonzero(np.r_[np.ones_like(live), live[slots.category]]).tolist()
+            found.append({key: pooled[key].astype(np.float16) for key in wanted})
+            all_logits.append(logits)
+        progress(len(found) / len(tokens))
+    return np.array(all_logits), found
+
+
+def _labels(lessons: Sequence[Lesson], category: str) -> np.ndarray:
+    return np.array([lesson.labels.get(category, -1) for lesson in lessons], float)
+
+
+def _nearest_lessons(words: csr_array, judged: np.ndarray) -> np.ndarray:
+    """For each clause, the judged one that is most like it, or itself if none is alike."""
+    nearest, columns = np.arange(words.shape[0]), words[judged].T.tocsr()
+    for start in range(0, len(nearest) if len(judged) else 0, 256):
+        rows = slice(start, start + 256)
+        likeness = (words[rows] @ columns).toarray()
+        nearest[rows] = np.where(likeness.max(1) >= ALIKE, judged[likeness.argmax(1)], nearest[rows])
+    return nearest
+
+
+def _goal(labels: np.ndarray, logits: np.ndarray, nearest: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Targets and weights. An anchor that is most like a corrected clause would argue for the mistake."""
+    judged, scores = labels >= 0, sigmoid(logits)
+    corrected = judged & (abs(labels - scores) > 0.5)
+    return np.where(judged, labels, scores), np.where(judged, 1, ANCHOR_WEIGHT * ~corrected[nearest])
+
+
+def _correct_grounds(
+    keys: dict[str, np.ndarray],
+    base: ModelFile,
+    category: str,
+    lessons: Sequence[Lesson],
+    logits: np.ndarray,
+    found: list[dict[int, np.ndarray]],
+) -> None:
+    grounds = base.slots.grounds[category]
+    chosen = [set(lesson.grounds).intersection(grounds) for lesson in lessons]
+    for ground in grounds if any(chosen) else ():
+        key = base.slots.names.index(ground)
+        rows = [row for row, own in enumerate(found) if key in own]
+        if rows:
+            labels = np.array([ground in chosen[row] if chosen[row] else -1 for row in rows], float)
+            vectors = VECTOR_SCALE * np.array([found[row][key] for row in rows], np.float32)
+            goal = _goal(labels, logits[rows, key], np.arange(len(rows)))
+            keys["values"][key] += VECTOR_SCALE * _small_change(vectors, logits[rows, key], *goal)
+
+
+def _correct_taught(
+    runtime: Runtime, taught: Sequence[Rationale], lessons: Sequence[Lesson], nearest: np.ndarray
+) -> dict[str, np.ndarray]:
+    """A taught rationale of a built-in category is only ever held back: the trained keys do the finding."""
+    if not taught:
+        return {}
+    vectors = whitened(runtime, runtime.embed([lesson.passage.as_read for lesson in lessons]))
+    logits = TaughtSlots(runtime, taught).logits(vectors)
+    features, corrections = np.column_stack([vectors, np.ones(len(vectors))]), {}
+    for category in sorted({rationale.category for rationale in taught}):
+        best = logits[:, [rationale.category == category for rationale in taught]].max(1)
+        labels = _labels(lessons, category)
+        if category in runtime.model.slots.grounds:
+            labels[labels == 1] = -1
+        corrections[category] = _small_change(features, best, *_goal(labels, best, nearest)).astype(
+            np.float32
+        )
+    return corrections
 
 
 def _small_change(
-    features: csr_array, logits: np.ndarray, targets: np.ndarray, weights: np.ndarray
+    features: csr_array | np.ndarray, logits: np.ndarray, targets: np.ndarray, weights: np.ndarray
 ) -> np.ndarray:
     """Logistic regression with soft targets, on top of the given logits."""
 
     def loss(change: np.ndarray) -> tuple[float, np.ndarray]:
         now = logits + features @ change
-        value = weights @ (np.logaddexp(0, now) - targets * now) + WORD_STIFFNESS * (change @ change) / 2
-        return value, features.T @ (weights * (sigmoid(now) - targets)) + WORD_STIFFNESS * change
+        value = weights @ (np.logaddexp(0, now) - targets * now) + STIFFNESS * (change @ change) / 2
+        return value, features.T @ (weights * (sigmoid(now) - targets)) + STIFFNESS * change
 
-    return minimize(loss, np.zeros(features.shape[1]), method="L-BFGS-B", jac=True, tol=1e-3).x
-
-
-def _correct_reader(
-    network: MemoryNetwork, model: ModelFile, data: Dataset, goal: Goal, progress: Progress
-) -> None:
-    calibration = model.settings.calibration
-    rest = calibration.word_weight * model.words.margins(data.tokens)[:, :-1] + calibration.offsets
-    fixed = torch.tensor(np.stack([rest, *goal]), dtype=torch.float32)
-
-    def score_loss(rows: np.ndarray, best: Tensor) -> Tensor:
-        rest, targets, weights = fixed[:, rows]
-        # Padded and not clamped, so that a clause which the network rules out still has a gradient.
-        logits = calibration.match_weight * ((best + 1e-7).log() - (1 - best + 1e-5).log()) + rest
-        return functional.binary_cross_entropy_with_logits(logits, targets, weights, reduction="sum") / len(
-            rows
-        )
-
-    # The system's own category loss is on raw matches and would undo the calibration, so ours replaces it.
-    data = replace(data, labels=np.full_like(data.labels, UNKNOWN))
-    recipe = replace(RECIPE, epochs=max(RECIPE.epochs, MIN_CLAUSES_SEEN // len(data.tokens)))
-    system = Claudette(network.requires_grad_(), Slots.built_in(model.settings.slots), recipe)
-    every_clause = plan_batches(data, np.full(len(data.tokens), np.inf), recipe)
-    fit(system, data, every_clause, recipe, progress, score_loss)
+    return minimize(loss, np.zeros(features.shape[1]), method="L-BFGS-B", jac=True, tol=1e-4).x

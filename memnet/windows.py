@@ -1,29 +1,15 @@
 """Cuts clauses into the stretches that the encoder reads."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
 
 from tokenizers import Tokenizer
 
-WINDOW = 192
+WINDOW = 160
 # A longer clause is read in pieces. It names its subject and verb first, so each repeats the opening.
-PIECE = 112
 OPENING = 24
-# A long clause is also read in short glances, or the rest of it would drown a few unfair words.
-LONG_IN_ENGLISH = 128
-GLANCE = 48
-OVERLAP = 22
-# For the same reason, each short statement of a compound sentence is also read alone.
-COMPOUND_FROM = 150  # characters
-SHORTEST_STATEMENT = 30
-_JOINT = re.compile(
-    r"; |,? (?:and|but) (?=(?:that )?(?:we|you|x) )"
-    r"|, (?:and|but|however,?) (?=(?:[^ ,]+ +){1,7}(?:may|shall|will|must|can|is|are|reserves?|agrees?)\b)"
-    r"|,? (?:und|aber) (?=(?:wir|x) )",
-    re.IGNORECASE,
-)
+OVERLAP = 24
 
 T = TypeVar("T")
 
@@ -37,22 +23,23 @@ def load_tokenizer(folder: Path) -> Tokenizer:
     return tokenizer
 
 
-def stretches(text: str) -> list[tuple[int, int]]:
-    """The span of the whole masked text, then those of the statements that the rest of it could drown."""
-    joints = list(_JOINT.finditer(text)) if len(text) >= COMPOUND_FROM else []
-    starts, ends = [0, *(joint.end() for joint in joints)], [*(joint.start() for joint in joints), len(text)]
-    statements = zip(starts, ends, strict=True)
-    return [(0, len(text)), *((a, b) for a, b in statements if SHORTEST_STATEMENT < b - a < 0.6 * len(text))]
-
-
-def windows(tokens: Sequence[T], long: int = WINDOW) -> list[list[T]]:
+def windows(tokens: Sequence[T]) -> list[list[T]]:
     """Covers every token. `tokens` starts and ends with the encoder's markers, and so does each window."""
-    parts = [list(tokens)] if len(tokens) <= WINDOW else _pieces(tokens, OPENING, PIECE)
-    return parts + _pieces(tokens, 1, GLANCE) if len(tokens) > long else parts
+    if len(tokens) <= WINDOW:
+        return [list(tokens)]
+    opening, body, closing = tokens[:OPENING], tokens[OPENING:-1], tokens[-1]
+    count = -(-(len(body) - OVERLAP) // (WINDOW - OPENING - 1 - OVERLAP))
+    step = -(-(len(body) - OVERLAP) // count)
+    return [[*opening, *body[n * step : (n + 1) * step + OVERLAP], closing] for n in range(count)]
 
 
-def _pieces(tokens: Sequence[T], repeated: int, length: int) -> list[list[T]]:
-    opening, body, closing = tokens[:repeated], tokens[repeated:-1], tokens[-1]
-    size = length - repeated - 1
-    starts = [*range(0, len(body) - size, size - OVERLAP), len(body) - size]
-    return [[*opening, *body[start : start + size], closing] for start in starts]
+def by_length(tokens: Sequence[Sequence[int]], budget: int) -> Iterator[list[int]]:
+    """Rows in batches of like length, each of at most `budget` tokens once padded."""
+    batch: list[int] = []
+    for row in sorted(range(len(tokens)), key=lambda row: len(tokens[row])):
+        if batch and (len(batch) + 1) * len(tokens[row]) > budget:
+            yield batch
+            batch = []
+        batch.append(row)
+    if batch:
+        yield batch

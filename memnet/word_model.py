@@ -1,7 +1,7 @@
 """A linear model over TF-IDF of hashed token n-grams.
 
-It costs a thousandth of the encoder. It picks out the clauses worth reading, lends its opinion to the
-network's, finds hard examples for training, and is the baseline.
+It costs a thousandth of the encoder. It picks out the clauses worth reading, carries a workspace's
+corrections, finds hard examples for training, and is the baseline.
 """
 
 from collections.abc import Iterator, Sequence
@@ -54,12 +54,6 @@ class WordModel:
         sums = [np.bincount(rows, values * column[buckets], len(sequences)) for column in self.weights]
         return np.stack(sums, axis=1) + self.bias
 
-    def by_token(self, sequence: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
-        """Each token's idf, and (columns, tokens) its part in each margin, up to a common factor."""
-        orders = dict(_ngram_buckets(np.array(sequence, np.uint64)))
-        parts = np.zeros((len(self.weights), len(sequence)), np.float32)
-        for reach, buckets in orders.items():
-            share = self.weights[:, buckets].astype(np.float32) * self.idf[buckets] / (reach + 1)
-            for offset in range(reach + 1):
-                parts[:, offset : offset + len(buckets)] += share
-        return self.idf[orders[0]].astype(np.float32), parts
+    def token_idf(self, sequence: Sequence[int]) -> np.ndarray:
+        _, buckets = next(_ngram_buckets(np.array(sequence, np.uint64)))
+        return self.idf[buckets].astype(np.float32)

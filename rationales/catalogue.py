@@ -1,6 +1,7 @@
 """The built-in categories, grounds, safeguards and law, read from their data files."""
 
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -31,6 +32,8 @@ FIRST_RELEASE_CATEGORIES = (
     "privacy_included",
 )
 
+UNDERCUT = "undercut"  # the one entry among the safeguards that marks their opposite
+
 Needs = tuple[tuple[str, ...], ...]  # sets of safeguards, any one of which makes a term fair
 
 
@@ -47,6 +50,7 @@ class Safeguard:
     text: str
     missing: str  # how its absence reads
     reach: Literal["term", "section", "contract"]
+    defeated_by: Sequence[str] = ()  # categories whose finding, there or in the next sentence, empties it
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,7 @@ class Ground:
     legal_basis: tuple[Citation, ...]
     needs: Needs
     by_experts: bool = False  # a restatement of a line in the ToS-100 knowledge base, whose number it has
+    denies: str = ""  # a safeguard whose absence it states
     remedy: str = ""
     wording: str = ""
 
@@ -75,6 +80,7 @@ class Category:
     grounds: tuple[Ground, ...] = ()  # the first is true of every term of this kind
     needs: Needs = ()
     eased_by: tuple[str, ...] = ()  # safeguards worth showing that are never enough
+    part_of: str = ""  # a wider category, whose safeguards also serve this one
 
 
 def _read(path: Path) -> dict[str, Any]:

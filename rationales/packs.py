@@ -11,7 +11,7 @@ from typing import Any
 
 import msgspec
 
-from rationales.catalogue import CATEGORIES, SAFEGUARDS, Needs
+from rationales.catalogue import CATEGORIES, SAFEGUARDS, UNDERCUT, Needs
 
 MAX_PACK_BYTES = 5_000_000
 MAX_RATIONALES = 2_000
@@ -113,7 +113,11 @@ def builtin_rationales() -> tuple[Rationale, ...]:
 
 @cache
 def builtin_safeguards() -> tuple[Rationale, ...]:
-    return tuple(Rationale(s.id, SAFEGUARD, 2, s.text, author=MODEL_WRITTEN) for s in SAFEGUARDS.values())
+    return tuple(
+        Rationale(s.id, SAFEGUARD, 2, s.text, author=MODEL_WRITTEN)
+        for s in SAFEGUARDS.values()
+        if s.id != UNDERCUT
+    )
 
 
 def expert_wording(corpora: Path) -> dict[str, str]:

@@ -14,15 +14,13 @@ MAX_CONTEXT_CHARACTERS = 1_500
 _PLAIN = str.maketrans(dict.fromkeys("‘’‚", "'") | dict.fromkeys("“”„«»", '"') | dict.fromkeys("–—", "-"))
 
 
-def passage_of(
-    text: str, lead_in: str = "", provider: str | None = None, heading: str = "", items: str = ""
-) -> Passage:
+def passage_of(text: str, lead_in: str = "", heading: str = "", items: str = "") -> Passage:
     """List numbers are left off, so the passage's text is the end of the clause's."""
     lead_in, heading, items = (_shortened(without_markers(each)) for each in (lead_in, heading, items))
-    return Passage(without_markers(text) or text, lead_in, provider, heading, items)
+    return Passage(without_markers(text) or text, lead_in, heading, items)
 
 
-def passages_of(report: Report, clauses: Iterable[Clause], provider: str | None = None) -> Iterator[Passage]:
+def passages_of(report: Report, clauses: Iterable[Clause]) -> Iterator[Passage]:
     parents = {(clause.start, clause.end): clause.lead_in for clause in report.clauses}
     lead_ins: dict[Span | None, str] = {None: ""}
     for span in sorted({span for span in parents.values() if span}):  # outer lists begin first
@@ -35,7 +33,7 @@ def passages_of(report: Report, clauses: Iterable[Clause], provider: str | None 
             lists[item.lead_in].append(_shortened(" ".join([without_markers(item.text), *inner])))
     for clause in clauses:
         items = " ".join(reversed(lists.get((clause.start, clause.end), [])))
-        yield passage_of(clause.text, lead_ins[clause.lead_in], provider, clause.section or "", items)
+        yield passage_of(clause.text, lead_ins[clause.lead_in], clause.section or "", items)
 
 
 def key_of(passage: Passage) -> str:

@@ -104,6 +104,9 @@ class Clause:
     near_misses: list[Finding] = field(default_factory=list)  # matched, but too weakly to flag
     removed: list[Finding] = field(default_factory=list)  # flagged by the network, removed by a rule
     set_aside: list[Finding] = field(default_factory=list)  # safeguarded or out of scope, and not counted
+    cues: dict[str, Span] = field(
+        default_factory=dict
+    )  # safeguards and scope that it states, and their words
 
     @property
     def unflagged_near_misses(self) -> list[Finding]:

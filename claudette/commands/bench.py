@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from claudette.commands.common import CallError, files_in
-from claudette.measuring import speed
+from claudette_lab.evaluation import speed
 from memnet.encoders import ModelError
 
 

@@ -10,15 +10,15 @@ from claudette.analysis import Analyzer
 from claudette.commands.analyzer_options import with_analyzer
 from claudette.commands.common import corpora_option, stages
 from claudette.home import home
-from claudette.measuring import accuracy
-from claudette.measuring.explanations import explanations
-from claudette.measuring.model_card import model_card
-from claudette.measuring.new_rationales import new_rationales
+from claudette_lab.corpora import MULTILINGUAL_LANGUAGES
+from claudette_lab.evaluation import accuracy, breadth, protocols
+from claudette_lab.evaluation.explanations import explanations
+from claudette_lab.evaluation.model_card import model_card
+from claudette_lab.evaluation.new_rationales import new_rationales
+from claudette_lab.evaluation.setting_aside import setting_aside
+from claudette_lab.splits import Split
+from claudette_lab.training.recipe import Recipe, SamplerName, Supervision, SystemName
 from memnet.encoders import ENGLISH
-from memnet.evaluation import protocols
-from memnet.model_file import SHIPPED
-from memnet.splits import Split
-from memnet.training.recipe import Recipe, SamplerName, Supervision, SystemName
 
 _Command = Callable[..., None]
 
@@ -45,7 +45,6 @@ def _training_options(epochs: int) -> Callable[[_Command], _Command]:
         click.option(
             "--learning-rate", type=click.FloatRange(0), default=Recipe.learning_rate, show_default=True
         ),
-        click.option("--word-features/--no-word-features", default=True, help="For claudette."),
         click.option(
             "--rule-weight", type=click.FloatRange(0), default=0.0, help="Train with the rules too."
         ),
@@ -72,7 +71,7 @@ def _run(
             "--sampler is for membert and mann, which encode their memory for every batch."
         )
 
-    from memnet.evaluation import runs
+    from claudette_lab.evaluation import runs
 
     slots = runs.padded_memory(memory_size)
     with stages() as stage:
@@ -137,13 +136,17 @@ def shipped(corpora: Path, splits: Sequence[Split], models: Sequence[Path]) -> N
 @corpora_option
 @_splits_option
 @click.option(
-    "--language", "languages", type=click.Choice(list(SHIPPED)), multiple=True, default=list(SHIPPED)
+    "--language",
+    "languages",
+    type=click.Choice(MULTILINGUAL_LANGUAGES),
+    multiple=True,
+    default=MULTILINGUAL_LANGUAGES,
 )
 @with_analyzer
 def running_text(
     corpora: Path, splits: Sequence[Split], languages: Sequence[str], analyzer: Analyzer
 ) -> None:
-    """Whole contracts in four languages, beside a TF-IDF SVM."""
+    """Whole contracts in the experts' four languages."""
     click.echo(accuracy.languages(analyzer, corpora, languages, splits))
 
 
@@ -154,6 +157,29 @@ def running_text(
 def explanations_command(corpora: Path, splits: Sequence[Split], analyzer: Analyzer) -> None:
     """Whether the rationales and words shown are the reason for a flag."""
     click.echo(explanations(analyzer, corpora, splits))
+
+
+@command.command("breadth")
+@corpora_option
+@with_analyzer
+def breadth_command(corpora: Path, analyzer: Analyzer) -> None:
+    """All the categories, on the test sets of other sectors, wordings and languages."""
+    _require(corpora / "plain")
+    for measure in (
+        breadth.plain_wording,
+        breadth.whole_contracts,
+        breadth.volunteers_quotes,
+        breadth.courts_and_lawyers,
+    ):
+        click.echo(measure(analyzer, corpora) + "\n")
+
+
+@command.command("safeguards")
+@corpora_option
+@with_analyzer
+def safeguards_command(corpora: Path, analyzer: Analyzer) -> None:
+    """Whether the right findings are set aside."""
+    click.echo(setting_aside(analyzer, corpora))
 
 
 @command.command("new-rationales")

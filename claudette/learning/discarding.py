@@ -2,10 +2,8 @@
 
 from claudette.accounts.models import Workspace
 from claudette.documents.analyzers import model_path
-from claudette.home import engines_folder
 from claudette.learning.families import Family
 from claudette.learning.versions import locked, runs
-from memnet.model_file import ModelFile
 
 KEPT_CANDIDATES = 5
 
@@ -16,7 +14,5 @@ def discard_old_candidates(workspace: Workspace, family: Family) -> None:
         never_live = runs(workspace, family).filter(promotion=None, model_file__isnull=False)
         for old in never_live[KEPT_CANDIDATES:]:
             assert old.model_file
-            path = model_path(old.model_file)
-            for file in (*engines_folder().glob(f"{ModelFile.load(path).network_id}-*"), path):
-                file.unlink(missing_ok=True)
+            model_path(old.model_file).unlink(missing_ok=True)
             old.model_file.delete()

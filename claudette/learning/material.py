@@ -2,23 +2,20 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
-from uuid import UUID
 
 import msgspec
 from django.db.models import Q, QuerySet
 
 from claudette.accounts.access import scoped
 from claudette.analysis.passages import passage_of
-from claudette.documents.models import Clause, Document, StoredReport
+from claudette.documents.models import Clause
 from claudette.documents.reports import readable
 from claudette.learning.families import FAMILIES
 from claudette.learning.models import TrainingRun
 from claudette.learning.snapshots import Lesson
 from claudette.review.models import Item
-from memnet.corpora import Example
-from memnet.masking import provider_name
-from rationales import CATEGORIES
+from memnet import tuning
+from memnet.passage import Passage
 
 DOCUMENTS = 100  # the newest, which unjudged clauses are drawn from
 ANCHORS = 700  # of the clauses on which the model saw something, and as many of the rest
@@ -27,28 +24,17 @@ WITNESSES = 1_000
 
 @dataclass
 class Material:
-    lessons: list[Example]
-    held_out: list[Example]
+    lessons: list[tuning.Lesson]
+    held_out: list[tuning.Lesson]
     anchors: list[str]  # unjudged clauses on which the model must keep its opinion
     witnesses: list[str]  # others, which show whether it did
 
 
-def gather(run: TrainingRun, ordinary_words: frozenset[str]) -> Material:
+def gather(run: TrainingRun) -> Material:
     """Judgements whose documents were deleted since the snapshot are gone from it too."""
 
-    @cache
-    def provider(document: UUID | None) -> str | None:
-        if document is None:
-            return None
-        current = Document.objects.filter(pk=document).values("current")
-        stored = StoredReport.objects.filter(pk__in=current).first()
-        return provider_name(stored.report().text, ordinary_words) if stored else None
-
     def as_read(row: Item | Clause) -> str:
-        named = provider(row.document_id)
-        if isinstance(row, Item):
-            return row.passage(named).masked
-        return passage_of(row.text, row.lead_in, named, row.section, row.items).masked
+        return passage_of(row.text, row.lead_in).whole
 
     # Contracts copy each other. A text serves once, so that nothing is tested on a twin of what was learnt.
     seen: set[str] = set()
@@ -64,10 +50,10 @@ def gather(run: TrainingRun, ordinary_words: frozenset[str]) -> Material:
 
     snapshot = msgspec.convert(run.snapshot, list[Lesson])
     items = scoped(run.workspace, Item).in_bulk([lesson.item for lesson in snapshot])
-    judged: dict[bool, list[Example]] = {True: [], False: []}
+    judged: dict[bool, list[tuning.Lesson]] = {True: [], False: []}
     for lesson in sorted(snapshot, key=lambda lesson: lesson.held_out)[::-1]:  # held-out, then newest, first
         if (item := items.get(lesson.item)) and is_new(text := as_read(item)):
-            judged[lesson.held_out].append(_example(lesson, text, item.language))
+            judged[lesson.held_out].append(tuning.Lesson(Passage(text), lesson.labels, lesson.rationales))
 
     languages = FAMILIES[run.family].languages
     newest = readable(run.workspace).filter(language__in=languages).order_by("-created_at")[:DOCUMENTS]
@@ -77,14 +63,3 @@ def gather(run: TrainingRun, ordinary_words: frozenset[str]) -> Material:
     witnesses, others = unjudged(shuffled.filter(for_witness), WITNESSES), shuffled.exclude(for_witness)
     anchors = unjudged(others.filter(suspect), ANCHORS) + unjudged(others.exclude(suspect), ANCHORS)
     return Material(judged[False], judged[True], anchors, witnesses)
-
-
-def _example(lesson: Lesson, text: str, language: str) -> Example:
-    return Example(
-        text,
-        labels={category: float(truth) for category, truth in lesson.labels.items()},
-        links=dict.fromkeys(lesson.rationales, 1.0),
-        levels=lesson.levels,
-        unknown=frozenset(CATEGORIES.keys() - lesson.labels.keys()),
-        language=language,
-    )

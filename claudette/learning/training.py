@@ -21,8 +21,8 @@ from claudette.learning.models import Automation, TrainingRun
 from claudette.leases.models import JobFailedError
 from memnet.encoders import ModelError
 from memnet.model_file import ModelFile
-from memnet.training.loop import Progress
-from memnet.tuning import fine_tune
+from memnet.passage import Passage
+from memnet.tuning import Lesson, Progress, fine_tune
 
 
 def train(run: TrainingRun) -> None:
@@ -31,11 +31,12 @@ def train(run: TrainingRun) -> None:
     try:
         run.write(stage="Gathering the judgements", progress=0)
         shipped = ModelFile.load(family.shipped_file)
-        material = gather(run, frozenset(shipped.settings.ordinary_words))
+        material = gather(run)
         if not material.lessons:
             raise JobFailedError("Every judged clause is held out or deleted. Judge more, and try again.")
-        candidate = fine_tune(shipped, material.lessons, material.anchors, _reporter(run))
-        run.write(stage="Compiling it, and comparing it with the live model", progress=0.7)
+        lessons = [*material.lessons, *(Lesson(Passage(text)) for text in material.anchors)]
+        candidate = fine_tune(shipped, lessons, _reporter(run), current_draft(run.workspace).rationales)
+        run.write(stage="Comparing it with the live model", progress=0.7)
         live, data = versions.live_run(run.workspace, family), candidate.to_bytes()
         with TemporaryDirectory(dir=home()) as scratch:
             (path := Path(scratch, "candidate.safetensors")).write_bytes(data)
@@ -76,7 +77,7 @@ def _reporter(run: TrainingRun) -> Progress:
 def _compare(run: TrainingRun, material: Material, *models: Path) -> Comparison:
     """Through the analyzer that users get, with the workspace's rationales."""
     draft, cache = current_draft(run.workspace), ClauseCache(run.workspace_id)
-    texts = [*(example.text for example in material.held_out), *material.witnesses]
+    texts = [*(example.passage.text for example in material.held_out), *material.witnesses]
     flags = []
     for path in models:
         analyzer = Analyzer(draft.rationales, draft.without, models=[path], cache=cache)

@@ -114,8 +114,8 @@ class Item(models.Model):
         Item.objects.bulk_create([self], ignore_conflicts=True)
         return Item.objects.get(workspace=self.workspace_id, document=self.document_id, key=self.key)
 
-    def passage(self, provider: str | None = None) -> Passage:
-        return passage_of(self.text, self.lead_in, provider, self.heading, self.list_items)
+    def passage(self) -> Passage:
+        return passage_of(self.text, self.lead_in, self.heading, self.list_items)
 
 
 class JudgementQuerySet(models.QuerySet["Judgement"]):

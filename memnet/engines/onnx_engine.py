@@ -1,42 +1,84 @@
 """int8 ONNX Runtime, one clause a call and one call a core.
 
+A model's graph has no weights. They are made as it loads, from the base encoder and the adapter, so nothing
+compiled is kept that could go stale or be damaged.
+
 Dynamic int8 takes its scale from the whole input, so in a batch a clause's score would depend on its
 neighbours. Alone it depends on nothing else, nothing is padded, and no core waits for another.
 """
 
-import os
-from collections.abc import Sequence
+import json
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import onnxruntime
+from threadpoolctl import ThreadpoolController
+
+from memnet.encoders import encoder_folder
+from memnet.engines import T, adapted_weight, usable_cores
+
+WORD_VECTORS = "embeddings.word_embeddings.weight"
+LARGEST_WEIGHT = 63  # 7 bits, because AVX2 saturates on 8
 
 
-def usable_cores() -> int:
-    available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return int(os.environ.get("CLAUDETTE_THREADS") or available)
+def mapped_weights(path: Path) -> dict[str, np.ndarray]:
+    """Mapped and not read, since a contract touches little of a vocabulary that may take 384 MB."""
+    data = np.memmap(path, np.uint8, "r").view(np.ndarray)
+    start = 8 + int(data[:8].view("<u8")[0])
+    return {
+        name: data[start:][slice(*entry["data_offsets"])].view("<f4").reshape(entry["shape"])
+        for name, entry in json.loads(data[8:start].tobytes()).items()
+        if entry.get("dtype") == "F32"
+    }
+
+
+def _current_name(name: str) -> str:
+    """BERT-base's own file has the names of 2018."""
+    return name.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias")
+
+
+def is_quantised(name: str, shape: Sequence[int]) -> bool:
+    return len(shape) == 2 and name.startswith("encoder.layer.")
 
 
 class OnnxEngine:
     name = "onnx-int8"
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, graph: bytes, encoder: str, adapter: dict[str, np.ndarray]) -> None:
+        base = mapped_weights(encoder_folder(encoder) / "model.safetensors")
+        base = {_current_name(name): weight for name, weight in base.items()}
+        self._word_vectors = base.pop(WORD_VECTORS)
+        weights = {}
+        for name, weight in base.items():
+            if is_quantised(name, weight.shape):
+                merged = adapted_weight(name, weight, adapter)
+                scale = np.abs(merged).max(1) / LARGEST_WEIGHT + np.float32(1e-12)
+                weights[name] = np.ascontiguousarray(np.rint(merged / scale[:, None]).astype(np.int8).T)
+                weights[f"{name}.scale"] = scale
+            elif name.encode() in graph:
+                weights[name] = np.array(weight)
+        self._weights = [onnxruntime.OrtValue.ortvalue_from_numpy(weight) for weight in weights.values()]
         options = onnxruntime.SessionOptions()
+        options.add_external_initializers(list(weights), self._weights)
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # it would plan and keep a layout for every length
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(
-            path,
+            graph,
             options,
             providers=["CPUExecutionProvider"],
             # This one fusion runs four times slower than the two operators it replaces.
             disabled_optimizers=["SkipLayerNormFusion"],
         )
+        self._libraries = ThreadpoolController()
 
-    def run(self, sequences: Sequence[Sequence[int]]) -> list[Sequence[np.ndarray]]:
-        with ThreadPoolExecutor(usable_cores()) as pool:
-            return list(pool.map(self._run_one, sequences))
+    def map(self, read: Callable[[np.ndarray], T], sequences: Sequence[Sequence[int]]) -> list[T]:
+        def run(sequence: Sequence[int]) -> T:
+            (vectors,) = self._session.run(None, {"words": self._word_vectors[list(sequence)][None]})
+            return read(vectors[0, 1:-1])
 
-    def _run_one(self, sequence: Sequence[int]) -> Sequence[np.ndarray]:
-        return [output[0] for output in self._session.run(None, {"ids": np.array([sequence], np.int64)})]
+        # Every core is busy with a clause, so numpy must not start threads of its own.
+        with self._libraries.limit(limits=1, user_api="blas"), ThreadPoolExecutor(usable_cores()) as pool:
+            return list(pool.map(run, sequences))

@@ -1,8 +1,8 @@
 from claudette.analysis import Analyzer, Clause, Finding
-from claudette.measuring.explanations import behavioural_cases, deletion_drops, failed_cases
-from claudette.measuring.judged import align
-from claudette.measuring.unfamiliar import tallies
-from memnet.corpora import Example
+from claudette_lab.evaluation.explanations import behavioural_cases, deletion_drops, failed_cases
+from claudette_lab.evaluation.judged import align
+from claudette_lab.evaluation.unfamiliar import tallies
+from claudette_lab.corpora import Example
 from rationales import CATEGORIES
 
 

@@ -3,8 +3,8 @@ import torch
 from transformers import BertConfig, BertModel
 
 from claudette.home import engines_folder
-from claudette.measuring.explanations import behavioural_cases
-from memnet.corpora import Example
+from claudette_lab.evaluation.explanations import behavioural_cases
+from claudette_lab.corpora import Example
 from memnet.engines.compiled import tokenizer_folder
 from memnet.model_file import ModelFile, shipped_model
 

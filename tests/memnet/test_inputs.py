@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memnet.corpora import detokenize, parse_tags
+from claudette_lab.corpora import detokenize, parse_tags
 from memnet.masking import mask, provider_name
-from memnet.splits import split_of
+from claudette_lab.splits import split_of
 from memnet.windows import WINDOW, windows
 from memnet.word_model import BUCKETS, WordModel
 

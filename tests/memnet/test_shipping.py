@@ -3,13 +3,13 @@ from dataclasses import replace
 
 import pytest
 
-from memnet.corpora import BY_CODE, LINKED_CODES, Example
+from claudette_lab.corpora import BY_CODE, LINKED_CODES, Example
 from memnet.detector import Detector
 from memnet.memory import Memory
 from memnet.model_file import ModelFile
 from memnet.passage import Passage
 from memnet.runtime import Runtime
-from memnet.training.shipping import RECIPES, Workshop, make_english
+from claudette_lab.training.shipping import RECIPES, Workshop, make_english
 
 
 def write_corpus(folder, examples):

@@ -3,12 +3,12 @@ import pytest
 import torch
 
 from memnet.calibration import Calibration, sigmoid
-from memnet.evaluation import metrics, runs
-from memnet.evaluation.protocols import Fold
+from claudette_lab.evaluation import metrics, runs
+from claudette_lab.evaluation.protocols import Fold
 from memnet.slots import Slots
-from memnet.training.linear import fit_calibration
-from memnet.training.recipe import Recipe
-from memnet.training.trainer import train
+from claudette_lab.training.linear import fit_calibration
+from claudette_lab.training.recipe import Recipe
+from claudette_lab.training.trainer import train
 from rationales import builtin_rationales
 
 SLOTS = Slots(builtin_rationales())

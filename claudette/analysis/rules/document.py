@@ -8,8 +8,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from claudette.analysis.links import Qualifiers, sections_of
+from claudette.analysis.outline import sections_of
 from claudette.analysis.report import Report
+from claudette.analysis.safeguards import Surroundings
 from rationales.rules.facts import TextFacts
 from rationales.rules.formulas import UNFAIR, Cites, Formula, Is, Like, Mentions, Part, Relation, Some
 
@@ -164,5 +165,5 @@ class DocumentFacts(TextFacts):
         return sections_of(self.clauses)
 
     @cached_property
-    def qualifiers(self) -> Qualifiers:
-        return Qualifiers(self.report)
+    def qualifiers(self) -> Surroundings:
+        return Surroundings(self.report)

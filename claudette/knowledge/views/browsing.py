@@ -14,7 +14,6 @@ from claudette.documents.progress import worker_problem
 from claudette.home import corpora_folder
 from claudette.knowledge import catalogue, grouping
 from claudette.knowledge.catalogue import Entry
-from memnet.corpora import LINKED_CODES
 from rationales import CATEGORIES, dump_pack, expert_wording
 
 PER_PAGE = 150
@@ -69,7 +68,7 @@ def detail(request: MemberRequest, key: str) -> HttpResponse:
     context = {
         "entry": entry,
         "expert_wording": expert_wording(corpora_folder()).get(key),
-        "has_expert_ground": entry.built_in and entry.category.code in LINKED_CODES,
+        "has_expert_ground": entry.built_in and any(ground.by_experts for ground in entry.category.grounds),
         "page": Paginator(catalogue.history(request.workspace, entry), 20).get_page(request.GET.get("page")),
         "finding_count": findings.count(),
         "findings": findings.select_related("clause", "document").order_by("-pk")[:3],

@@ -1,0 +1,139 @@
+"""From flags on single clauses to findings in their context: one for each problem, standing or set aside."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+
+from claudette.analysis.report import Clause, Finding, GivenSafeguard, MissingSafeguard, Report, SetAside
+from claudette.analysis.safeguards import Surroundings, relevant_safeguards
+from claudette.reading.document import Span
+from memnet.detector import MAX_RATIONALES
+from memnet.memory import Memory
+from memnet.passage import Match
+from memnet.slots import safeguard_key
+from rationales import GROUNDS, SAFEGUARDS, category_named
+from rationales.catalogue import UNDERCUT
+
+# How sure a cue must be, by its name or its kind. Those that set findings aside need most.
+SURE = {"+": 0.5, "@": 0.4, "!": 0.7, "!all": 0.9, "!eu": 0.4, safeguard_key(UNDERCUT): 0.4}
+_PAUSE = re.compile(r"[,;:] ")
+
+Terms = dict[tuple[int, str], list[int]]  # (a finding's position, its category) -> the clauses that state it
+
+
+def sure_cues(clause: Clause, cues: dict[str, Match], offset: int) -> dict[str, Span]:
+    """Each with the phrases that hold its matching words. `offset` is where the passage's text starts."""
+    sure = {name: cue for name, cue in cues.items() if cue.score >= SURE.get(name, SURE.get(name[0], 2))}
+    if all(name[0] == "@" for name in sure):
+        return {}
+    pauses = [clause.start + pause.start() for pause in _PAUSE.finditer(clause.text)]
+
+    def phrases(cue: Match) -> Span:
+        start, end = (
+            (offset + cue.evidence[0][0], offset + cue.evidence[-1][1])
+            if cue.evidence
+            else (offset, clause.end)
+        )
+        return max([offset, *(at + 2 for at in pauses if at < start)]), min(
+            [clause.end, *(at for at in pauses if at >= end)]
+        )
+
+    return {name: phrases(cue) for name, cue in sure.items()}
+
+
+def weigh(report: Report, memory: Memory) -> None:
+    if not report.flagged:
+        return
+    surroundings = Surroundings(report)
+    terms = _join_lists(surroundings)
+    for position, clause in enumerate(report.clauses):
+        for finding in clause.findings:
+            term = terms.get((position, finding.category), [position])
+            finding.qualified_by = surroundings.spans(position, finding.category)
+            _weigh_safeguards(finding, term, surroundings, memory)
+            statements = [surroundings.scope.statement_on(at, finding.category) for at in term]
+            if None not in statements:
+                spans = {_scope_words(report.clauses[at], at in term) for at in statements if at is not None}
+                finding.set_aside_because = SetAside("out_of_scope", sorted(spans))
+    for clause in report.flagged:
+        worst_first = sorted(clause.findings, key=lambda finding: (-finding.level, -finding.score))
+        clause.findings = [finding for finding in worst_first if not finding.set_aside_because]
+        clause.set_aside = [finding for finding in worst_first if finding.set_aside_because]
+
+
+def _scope_words(statement: Clause, is_the_term: bool) -> Span:
+    whole = statement.start, statement.end
+    return statement.cues.get("!own", whole) if is_the_term else whole
+
+
+def _join_lists(surroundings: Surroundings) -> Terms:
+    """A lead-in and its items make one finding of a category, which stands on the lead-in."""
+    outline = surroundings.outline
+    clauses, terms = outline.clauses, {}
+    for lead_in in sorted(outline.items, reverse=True):  # inner lists first
+        flagged = defaultdict(list)
+        for item in outline.items[lead_in]:
+            for finding in clauses[item].findings:
+                flagged[finding.category].append((item, finding))
+        opener = clauses[lead_in]
+        for category, members in flagged.items():
+            own = [finding for finding in opener.findings if finding.category == category]
+            if len(members) == 1 and not own:
+                continue
+            stating = [at for item, _ in members for at in terms.pop((item, category), [item])]
+            # The lead-in's own reading is dropped: without its items it seems to give no reasons.
+            joined = _joined([finding for _, finding in members])
+            joined.covers = [(clauses[at].start, clauses[at].end) for at in stating]
+            for item, finding in members:
+                clauses[item].findings.remove(finding)
+            opener.findings = [*(finding for finding in opener.findings if finding not in own), joined]
+            opener.near_misses = [finding for finding in opener.near_misses if finding.category != category]
+            terms[lead_in, category] = stating
+    return terms
+
+
+def _joined(findings: list[Finding]) -> Finding:
+    """The worst leads, and a general rationale is kept only where no item has a narrower one."""
+    findings = sorted(findings, key=lambda finding: (-finding.level, -finding.score))
+    general = [ground.id for ground in category_named(findings[0].category).grounds[:1]]
+    matches = {}
+    for match in (match for finding in findings for match in finding.rationales):
+        matches.setdefault(match.id, match)
+    kept = ([match for match in matches.values() if match.id not in general] or list(matches.values()))[
+        :MAX_RATIONALES
+    ]
+    score = max(finding.score for finding in findings)
+    for number, match in enumerate(kept):
+        match.score = min(match.score, kept[number - 1].score) if number else score
+    return replace(findings[0], score=score, rationales=kept)
+
+
+def _weigh_safeguards(finding: Finding, term: list[int], surroundings: Surroundings, memory: Memory) -> None:
+    """A finding is safeguarded when every ground that it rests on has all of one set that it needs."""
+    clauses = surroundings.outline.clauses
+    needs = [memory.needs(match.id) for match in finding.rationales]
+    wanted = [*relevant_safeguards(finding.category), *(s for own in needs for needed in own for s in needed)]
+    given = surroundings.given(term, finding.category, wanted)
+    undercut = given.pop(UNDERCUT, None) is not None
+    for match in finding.rationales:
+        if match.id in GROUNDS:
+            given.pop(GROUNDS[match.id].denies, None)
+
+    def text(safeguard: str) -> str:
+        return (memory.safeguards.get(safeguard) or SAFEGUARDS[safeguard]).text
+
+    finding.safeguards = [
+        GivenSafeguard(s, text(s), clauses[at].cues[safeguard_key(s)]) for s, at in given.items()
+    ]
+    # Where no safeguard can save the ground, the category's own needs still say what a fair term would have.
+    choices = [own or category_named(finding.category).needs for own in needs]
+    nearest = [min(own, key=lambda needed: len(set(needed) - given.keys())) for own in choices if own]
+    missing = [s for s in dict.fromkeys(s for needed in nearest for s in needed) if s not in given]
+    if undercut and given and nearest and not missing:
+        missing = [UNDERCUT]
+    finding.missing = [MissingSafeguard(safeguard, text(safeguard)) for safeguard in missing]
+    if all(needs) and not missing:
+        used = {safeguard for needed in nearest for safeguard in needed}
+        finding.set_aside_because = SetAside(
+            "safeguarded", sorted({s.span for s in finding.safeguards if s.id in used})
+        )

@@ -1,1 +1,0 @@
-"""Measures the product as users run it: accuracy, explanations and speed."""

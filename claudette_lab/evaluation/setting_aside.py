@@ -1,0 +1,65 @@
+"""Whether fair and out-of-scope terms are let go, and unfair ones never.
+
+A line of data/*/outcomes is `CODE:OUTCOME | passage`. For a real contract, the passage is a sentence's key.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from claudette.analysis import Analyzer, Clause
+from claudette_lab.corpora import BY_CODE
+from claudette_lab.evaluation.judged import as_contract, spread_over_lists
+from claudette_lab.evaluation.tables import table
+from claudette_lab.labels import DATA, read_contract, read_lines, sentence_key
+
+
+class Outcome(NamedTuple):
+    source: str  # "real" or "written"
+    expected: str  # unfair, evasive, safeguarded or out_of_scope
+    got: str  # stands, set_aside or unflagged
+    text: str
+
+
+def outcomes(analyzer: Analyzer, corpora: Path, folder: str) -> Iterator[Outcome]:
+    for path in sorted((DATA / folder / "outcomes").glob("*/*.txt")):
+        if path.parent.name == "written":
+            for notation, text, _ in read_lines(path):
+                report = analyzer.reanalyze(as_contract(text.replace(" ¶ ", "\n"), "en"))
+                yield from _outcomes("written", notation, spread_over_lists(report), text)
+        else:
+            report = analyzer.reanalyze(read_contract(corpora, "en", path.stem))
+            clauses = {sentence_key(clause.text): clause for clause in reversed(spread_over_lists(report))}
+            for notation, key, _ in read_lines(path):
+                if clause := clauses.get(key):
+                    yield from _outcomes("real", notation, [clause], clause.text)
+
+
+def _outcomes(source: str, notation: str, clauses: list[Clause], text: str) -> Iterator[Outcome]:
+    for code, _, expected in (label.partition(":") for label in notation.split()):
+        own = [
+            finding for clause in clauses for finding in clause.findings if finding.category == BY_CODE[code]
+        ]
+        got = "stands" if any(finding.stands for finding in own) else "set_aside" if own else "unflagged"
+        yield Outcome(source, expected, got, f"{code} {text}")
+
+
+def setting_aside(analyzer: Analyzer, corpora: Path, folder: str = "tests") -> str:
+    measures = {
+        "Fair or out of scope: set aside or not flagged": (
+            ("safeguarded", "out_of_scope"),
+            ("set_aside", "unflagged"),
+        ),
+        "Unfair or evasive: wrongly set aside": (("unfair", "evasive"), ("set_aside",)),
+        "Evasive: still flagged": (("evasive",), ("stands",)),
+    }
+    found, rows = list(outcomes(analyzer, corpora, folder)), []
+    for name, (expected, counted) in measures.items():
+        hits = defaultdict(list)
+        for outcome in found:
+            for column in (outcome.source, "all") if outcome.expected in expected else ():
+                hits[column].append(outcome.got in counted)
+        cells = (hits[column] for column in ("real", "written", "all"))
+        rows.append([name, *(f"{sum(own) / len(own):.1%} of {len(own)}" if own else "" for own in cells)])
+    return table(["terms", "real contracts", "written", "all"], rows)

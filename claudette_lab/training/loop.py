@@ -1,0 +1,112 @@
+"""The one training loop, for every system."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors.torch import load_file, save_file
+from torch import Tensor
+
+from claudette_lab.training.dataset import Dataset
+from claudette_lab.training.recipe import Recipe
+from claudette_lab.training.system import System, Targets
+from memnet.network import pad
+
+Progress = Callable[[float], None]  # the share done, from 0 to 1
+Penalty = Callable[[np.ndarray, Tensor], Tensor]  # (rows, category probabilities) -> extra loss
+
+
+def plan_batches(data: Dataset, margins: np.ndarray, recipe: Recipe) -> list[list[np.ndarray]]:
+    """Each epoch draws clauses anew, and spends least on the harmless ones that a word model gets right.
+
+    `margins` are that model's, on companies that it had not seen.
+    """
+    random = np.random.default_rng(recipe.seed)
+    lengths = np.array([len(tokens) for tokens in data.tokens])
+    # Written fair clauses, like the experts' level-1 clauses, are the twins of unfair ones.
+    twins = np.array([e.corpus == "written" or 1 in e.levels.values() for e in data.examples])
+    chances = np.where(data.telling | twins, 1, np.exp(recipe.selectivity * margins.clip(-1, 0)))
+    chances *= [recipe.shares.get(f"{e.corpus}/{e.language}", 1) for e in data.examples]
+    # Each clause comes up at even intervals, so a rare one is not left to luck.
+    turns = np.diff(
+        (random.random(len(chances)) + chances * np.arange(recipe.epochs + 1)[:, None]) // 1, axis=0
+    )
+    epochs = []
+    for counts in turns.astype(int):
+        rows = random.permutation(np.repeat(np.arange(len(counts)), counts))
+        # Sorting within pools wastes little on padding and still mixes the labels.
+        pools = np.array_split(rows, -(-len(rows) // (64 * recipe.batch_size)))
+        rows = np.concatenate([pool[np.argsort(lengths[pool], kind="stable")] for pool in pools])
+        batches = np.split(rows, range(recipe.batch_size, len(rows), recipe.batch_size))
+        epochs.append([batches[number] for number in random.permutation(len(batches))])
+    return epochs
+
+
+def fit(
+    system: System,
+    data: Dataset,
+    epochs: list[list[np.ndarray]],
+    recipe: Recipe,
+    progress: Progress,
+    penalty: Penalty | None = None,
+    checkpoint: Path | None = None,
+) -> None:
+    device = next(system.parameters()).device
+    weights = {name: weight for name, weight in system.named_parameters() if weight.requires_grad}
+    optimizer = torch.optim.AdamW(weights.values(), recipe.learning_rate, betas=(0.9, 0.99), fused=True)
+    steps = sum(map(len, epochs))
+    finished = _resume(checkpoint, weights, optimizer) if checkpoint and checkpoint.exists() else 0
+    step = sum(map(len, epochs[:finished]))
+    system.train()
+    for epoch in range(finished, len(epochs)):
+        # Seeded by epoch, so a resumed run ends where an unbroken one would.
+        torch.manual_seed(1000 * recipe.seed + epoch)
+        random = np.random.default_rng([recipe.seed, epoch])
+        for rows in epochs[epoch]:
+            step += 1
+            warm_up, decay = step / (0.06 * steps), (steps + 1 - step) / (0.94 * steps)
+            optimizer.param_groups[0]["lr"] = recipe.learning_rate * min(warm_up, decay)
+            ids, mask = pad(
+                [_drop_words(data.tokens[row], recipe.word_dropout, random) for row in rows], device
+            )
+            arrays = (data.labels, data.links, data.clearly, data.cues)
+            prediction = system(ids, mask, Targets(*(torch.from_numpy(a[rows]).to(device) for a in arrays)))
+            loss = prediction.loss + (penalty(rows, prediction.categories) if penalty else 0)
+            loss.backward()
+            torch.nn.utils.clip_grad_norm_(weights.values(), 2.0)
+            optimizer.step()
+            optimizer.zero_grad()
+            progress(step / steps)
+        if checkpoint:
+            _save(checkpoint, weights, optimizer, epoch + 1)
+    system.eval()
+
+
+def _drop_words(tokens: list[int], share: float, random: np.random.Generator) -> list[int]:
+    kept = random.random(len(tokens)) >= share
+    kept[[0, 1, -1]] = True
+    return np.array(tokens)[kept].tolist()
+
+
+def _save(
+    path: Path, weights: dict[str, torch.nn.Parameter], optimizer: torch.optim.Optimizer, epochs: int
+) -> None:
+    state = {"epochs": torch.tensor(epochs)}
+    for name, weight in weights.items():
+        state[name] = weight.detach()
+        state |= {f"{name}/{key}": value for key, value in optimizer.state[weight].items()}
+    path.parent.mkdir(parents=True, exist_ok=True)
+    save_file(state, path.with_suffix(".partial"))
+    path.with_suffix(".partial").replace(path)
+
+
+def _resume(path: Path, weights: dict[str, torch.nn.Parameter], optimizer: torch.optim.Optimizer) -> int:
+    state = load_file(path, device=str(next(iter(weights.values())).device))
+    for key, value in state.items():
+        name, _, part = key.partition("/")
+        if part:
+            optimizer.state[weights[name]][part] = value
+        elif name in weights:
+            weights[name].data.copy_(value)
+    return int(state["epochs"])

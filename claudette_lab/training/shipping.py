@@ -1,0 +1,114 @@
+"""The recipes of the shipped models, from data to model file."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from claudette_lab.corpora import Example
+from claudette_lab.sources import development_examples, training_examples
+from claudette_lab.training.dataset import Dataset, encode, merge_repeats
+from claudette_lab.training.export import export_graph
+from claudette_lab.training.linear import fit_calibration, fit_word_model
+from claudette_lab.training.loop import Progress
+from claudette_lab.training.recipe import Recipe
+from claudette_lab.training.system import Claudette
+from claudette_lab.training.trainer import train
+from memnet.encoders import MULTILINGUAL
+from memnet.model_file import SHIPPED, Arrays, ModelFile, Settings
+from memnet.passage import Passage
+from memnet.runtime import Runtime, unit
+from memnet.slots import GENRES, Slots, attend, sigmoid, softmax_over_tokens
+from memnet.taught_slots import whitened
+
+RECIPES = {
+    "en": Recipe(epochs=5, batch_size=24, learning_rate=1.5e-3, rank=48),
+    "multi": Recipe(encoder=MULTILINGUAL, epochs=4, batch_size=24, learning_rate=1.2e-3, rank=32),
+}
+THRESHOLD = 0.4  # on calibrated scores, F1 peaks at half the best F1
+HIGH_RECALL = 0.93
+FIRST_STAGE_RECALL = 0.985
+SHRINKAGE = 8  # times the mean variance, added to every direction before whitening
+
+
+def make_model(
+    name: str, recipe: Recipe, corpora: Path, checkpoints: Path, stage: Callable[[str], Progress]
+) -> ModelFile:
+    languages = [language for language, model in SHIPPED.items() if model == name]
+    examples, slots = training_examples(corpora, languages), Slots.of()
+    run = hashlib.sha256(repr((recipe, [(e.text, e.labels) for e in examples])).encode()).hexdigest()[:16]
+    trained = train(recipe, examples, slots, stage("Training"), checkpoints / f"{name}-{run}.safetensors")
+    assert isinstance(trained.system, Claudette)
+    adapter, keys = trained.system.network.arrays()
+    settings = Settings(name, languages, recipe.encoder, slots.grounds, slots.cues, THRESHOLD, 0, 0)
+    graph = {"onnx": np.frombuffer(export_graph(recipe.encoder), np.uint8)}
+    words = fit_word_model(trained.data.tokens, _worth_reading(trained.data, slots)[:, None])
+    model = ModelFile(settings, adapter, keys, words, {}, graph)
+    stage("Calibrating")
+    model.background = fit_background(Runtime(model), trained.data)
+    return calibrated(model, development_examples(corpora, languages))
+
+
+def _worth_reading(data: Dataset, slots: Slots) -> np.ndarray:
+    """1 for what the first stage must let through, 0 for the rest, and -1 where that is not known."""
+    cues = data.cues[:, [cue not in GENRES for cue in slots.cues]]
+    found = np.hstack([data.labels, cues]).max(1) > 0
+    # A written fair clause is a near twin of an unfair one, and telling them apart is the encoder's work.
+    unsure = (data.labels.min(1) < 0) | np.array([example.corpus == "written" for example in data.examples])
+    return np.where(found, 1, np.where(unsure, -1, 0))
+
+
+def calibrated(model: ModelFile, examples: Sequence[Example]) -> ModelFile:
+    """Folds the calibration into the keys, and sets the cuts, on the engine that users get."""
+    runtime, slots, keys = (
+        Runtime(model),
+        model.slots,
+        {name: array.copy() for name, array in model.keys.items()},
+    )
+    data = encode(merge_repeats(examples), runtime.tokenizer, slots)
+    logits = keys["bias"] + np.array(
+        runtime.engine.map(
+            lambda t: attend(t, keys["queries"], keys["values"], softmax_over_tokens)[0], data.tokens
+        )
+    )
+    for part, truth in ((slots.of_categories, data.labels), (slots.of_grounds, data.links)):
+        calibration = fit_calibration(logits[:, part], truth)
+        logits[:, part] = calibration.logits(logits[:, part])
+        keys["values"][part] *= calibration.slope
+        keys["bias"][part] = calibration.logits(keys["bias"][part])
+    scores, unfair = sigmoid(logits[:, slots.of_categories]), data.labels >= 0.5
+    found = (unfair & (scores >= THRESHOLD)).any(1)
+    settings = replace(
+        model.settings,
+        high_recall_threshold=float(np.quantile(scores[unfair], 1 - HIGH_RECALL)),
+        gate=float(np.quantile(model.words.margins(data.tokens)[found, -1], 1 - FIRST_STAGE_RECALL)),
+    )
+    return replace(model, settings=settings, keys=keys)
+
+
+def fit_background(runtime: Runtime, data: Dataset) -> Arrays:
+    """The whitening of ordinary clauses and, for each category, the mean of its clauses and of each ground's."""
+    random, slots = np.random.default_rng(0), runtime.model.slots
+    real = np.flatnonzero([example.corpus != "written" for example in data.examples])
+
+    def vectors(rows: np.ndarray, count: int) -> np.ndarray:
+        return runtime.embed(
+            [Passage(data.examples[row].text).as_read for row in random.permutation(rows)[:count]]
+        )
+
+    ordinary = vectors(real, 2500)
+    variances, directions = np.linalg.eigh(np.cov(ordinary.T))
+    whitening = directions / np.sqrt(variances + SHRINKAGE * variances.mean())
+    background = runtime.model.background = {
+        "mean": ordinary.mean(0),
+        "whitening": whitening.astype(np.float32),
+    }
+    for number, category in enumerate(slots.categories):
+        columns = [data.labels[:, number], *data.links[:, slots.membership[number]].T]
+        members = [rows for column in columns if len(rows := np.flatnonzero(column >= 0.5))]
+        means = [whitened(runtime, vectors(rows, 12 if n else 40)).mean(0) for n, rows in enumerate(members)]
+        if means:
+            background[f"grounds/{category}"] = unit(np.array(means)).astype(np.float16)
+    return background
