@@ -24,16 +24,18 @@ django.setup()
 from django.contrib.auth.models import User  # noqa: E402
 from django.db import connection, transaction  # noqa: E402
 from django.test import Client  # noqa: E402
+from django.utils import timezone  # noqa: E402
 
 from claudette.accounts.models import Membership, Role, Workspace  # noqa: E402
 from claudette.documents.bulk import insert_rows  # noqa: E402
 from claudette.documents.models import Clause, Document, Finding  # noqa: E402
 from claudette.portfolio.models import Service, Version  # noqa: E402
+from rationales import CATEGORIES  # noqa: E402
 
 DOCUMENTS, SERVICES = 10_000, 2_000
 CLAUSES = 300 if "--full" in sys.argv else 20
 CLAUSE_FIELDS = ("id", "position", "text", "level")
-FINDING_FIELDS = ("clause", "category", "level", "rationale_id")
+FINDING_FIELDS = ("clause", "category", "level", "standing", "rationale_id")
 
 
 @transaction.atomic
@@ -46,17 +48,23 @@ def fill() -> None:
     pool, chance = report_of(sentences(100 * CLAUSES)).clauses, random.Random(0)
     blank = {field.name: field.get_default() or 0 for field in Clause._meta.fields[3:]} | {"page": None}
     blank = {name: value for name, value in blank.items() if name not in CLAUSE_FIELDS}
-    blank |= dict.fromkeys(["text_hash", "lead_in", "section", "language", "near_miss_category"], "")
+    blank |= dict.fromkeys(
+        ["text_hash", "key", "items", "lead_in", "section", "language", "near_miss_category"], ""
+    )
     for number in range(DOCUMENTS):
         clauses = dict(enumerate(chance.sample(pool, CLAUSES), number * CLAUSES + 1))
         findings = [
-            (pk, f.category, f.level, f.rationales[0].id) for pk, c in clauses.items() for f in c.findings
+            (pk, f.category, f.level, f.level, f.rationales[0].id)
+            for pk, c in clauses.items()
+            for f in c.findings
         ]
         counts, levels = Counter(row[1:3] for row in findings), Counter(row[2] for row in findings)
         document = Document.objects.create(
             workspace=workspace,
             name=f"terms-{number}.pdf",
             status="analyzed",
+            checked=sorted(CATEGORIES),
+            restated_at=timezone.now(),
             potentially_count=levels[2],
             clearly_count=levels[3],
             tally={category: [counts[category, 2], counts[category, 3]] for category, _ in counts},
@@ -76,6 +84,8 @@ def pages() -> dict[str, str]:
     return {
         "heat map": "/portfolio/",
         "heat map, sorted by a category, page 100": "/portfolio/?sort=arbitration&page=100",
+        "heat map, every category, the fairest first": "/portfolio/?open=all&sort=-",
+        "heat map, sorted by a heading": "/portfolio/?sort=heading:disputes",
         "heat map, filtered and sorted by name": "/portfolio/?q=1&category=jurisdiction&sort=name",
         "clauses of one cell": f"{search}document={document}&category=limitation_of_liability",
         "search, common word": f"{search}q=the",
@@ -104,12 +114,12 @@ def main() -> None:
     try:
         if not Document.objects.exists():
             # Building the word index once is much quicker than keeping it up to date.
-            word_index = import_module("claudette.portfolio.migrations.0002_word_index")
-            with connection.schema_editor() as editor:
-                word_index.drop(None, editor)
+            connection.cursor().execute("DROP INDEX IF EXISTS clause_words")
             fill()
             with connection.schema_editor() as editor:
-                word_index.create(None, editor)
+                import_module("claudette.portfolio.migrations.0003_one_store_of_reports").index_words(
+                    None, editor
+                )
             connection.cursor().execute("VACUUM ANALYZE" if connection.vendor == "postgresql" else "ANALYZE")
         client = Client(headers={"host": "localhost"})
         client.force_login(User.objects.get())

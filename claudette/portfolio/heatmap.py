@@ -1,7 +1,7 @@
 """Contracts by categories, and where one contract stands among the others."""
 
 import json
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import median_low
 from typing import Any
@@ -20,6 +20,7 @@ from django.db.models import (
 from django.db.models.fields.json import KeyTextTransform, KeyTransform
 from django.db.models.functions import Cast, Coalesce, Lower
 from django.db.models.lookups import Contains
+from django.utils.translation import gettext as _
 
 from claudette.accounts.models import Workspace
 from claudette.analysis.exports.account import by_heading
@@ -161,14 +162,29 @@ def rank(document: Document) -> dict[str, int]:
     return counted.aggregate(others=Count("pk"), more=Count("pk", filter=more))
 
 
-def place(
-    document: Document, tallies: list[dict[str, list[int]]], keys: Collection[str], first: int = 0
-) -> Place:
-    """By the findings in these categories. With `first` at 1, only the clearly unfair ones."""
-    own, *others = (
-        sum(sum(tally[key][first:]) for key in keys if key in tally) for tally in (document.tally, *tallies)
+def places(document: Document, headings: list[Topic]) -> list[tuple[Topic, Place | None]]:
+    """In all, and then by heading and category. There is none where the document was not checked."""
+    others = list(peers(document).values_list("potentially_count", "clearly_count", "tally"))
+    if not others:
+        return []
+    potentially, clearly, tallies = zip(
+        (document.potentially_count, document.clearly_count, document.tally), *others, strict=True
     )
-    return Place(own, others)
+    counts = {key: [sum(tally.get(key, ())) for tally in tallies] for key in document.checked}
+
+    def place(*columns: Sequence[int]) -> Place | None:
+        totals = [sum(row) for row in zip(*columns, strict=True)]
+        return Place(totals[0], totals[1:]) if totals else None
+
+    return [
+        (Topic("", _("All findings"), []), place(potentially, clearly)),
+        (Topic("", _("Clearly unfair"), []), place(clearly)),
+        *(
+            (topic, place(*(counts[key] for key in topic.categories if key in counts)))
+            for heading in headings
+            for topic in (heading, *heading.parts)
+        ),
+    ]
 
 
 def _counts(categories: Sequence[str]) -> tuple[Any, Any]:

@@ -52,7 +52,7 @@ def by_heading(keys: Iterable[str], language: str) -> list[tuple[str, list[Categ
 
 
 @dataclass
-class Tally:
+class CategoryFindings:
     """A category's findings, gravest first."""
 
     category: Category
@@ -94,13 +94,13 @@ class Account:
         return sorted(shown, key=lambda each: -each.level)
 
     @cached_property
-    def sections(self) -> list[tuple[str, list[Tally]]]:
+    def sections(self) -> list[tuple[str, list[CategoryFindings]]]:
         """The findings by heading and category. At each step the worst come first."""
-        tallies: dict[str, Tally] = {}
+        tallies: dict[str, CategoryFindings] = {}
         found = (each for clause in self.report.flagged for each in self.show(clause, clause.findings))
         for each in sorted(found, key=lambda each: -each.level):
-            tallies.setdefault(each.category.id, Tally(each.category, [])).findings.append(each)
-        groups: dict[str, list[Tally]] = defaultdict(list)
+            tallies.setdefault(each.category.id, CategoryFindings(each.category, [])).findings.append(each)
+        groups: dict[str, list[CategoryFindings]] = defaultdict(list)
         for tally in sorted(tallies.values(), key=lambda tally: _gravity([tally])):
             groups[translated_group(tally.category.group, self.words.language)].append(tally)
         sections = sorted(groups.items(), key=lambda section: _gravity(section[1]))
@@ -284,7 +284,7 @@ def names(categories: Iterable[Category]) -> str:
     return printable(", ".join(category.name for category in categories))
 
 
-def _gravity(tallies: list[Tally]) -> tuple[int, int]:
+def _gravity(tallies: list[CategoryFindings]) -> tuple[int, int]:
     return -sum(tally.clearly for tally in tallies), -sum(tally.potentially for tally in tallies)
 
 

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from claudette.analysis.exports.characters import pieces, printable
 from claudette.analysis.report import Clause, Finding, RationaleMatch, Report
@@ -46,6 +46,7 @@ class Reason:
         return f"{self.text} ({', '.join([self.id, *score, *self.marks])})"
 
 
+@lru_cache(maxsize=1024)
 def category_in(category_id: str, language: str) -> Category:
     return translated_category(category_named(category_id), language)
 

@@ -136,14 +136,7 @@ def _searched(request: MemberRequest, query: Query) -> QuerySet[Document]:
 
 @for_document(Role.VIEWER)
 def standing(request: MemberRequest, document: Document) -> HttpResponse:
-    tallies = list(heatmap.peers(document).values_list("tally", flat=True))
-    found = {key for tally in (document.tally, *tallies) for key in tally}
-    rows: list[tuple[Topic, heatmap.Place | None]] = [
-        (Topic("", _("All findings"), []), heatmap.place(document, tallies, found)),
-        (Topic("", _("Clearly unfair"), []), heatmap.place(document, tallies, found, first=1)),
-    ]
-    for heading in heatmap.topics(current_draft(request.workspace).categories(), get_language()):
-        for topic in (heading, *heading.parts):
-            checked = [key for key in topic.categories if key in document.checked]
-            rows += [(topic, heatmap.place(document, tallies, checked) if checked else None)]
-    return render(request, "portfolio/standing.html", {"document": document, "rows": tallies and rows})
+    rows = heatmap.places(
+        document, heatmap.topics(current_draft(request.workspace).categories(), get_language())
+    )
+    return render(request, "portfolio/standing.html", {"document": document, "rows": rows})

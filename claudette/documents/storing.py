@@ -1,1 +1,0 @@
-from claudette.workflows.analysing import finish as store_report  # noqa: F401
