@@ -5,7 +5,7 @@ from itertools import accumulate, product
 
 from claudette.analysis.report import Clause, Finding, RationaleMatch, Report
 from claudette.reading.document import Block
-from rationales import builtin_rationales
+from rationales import CATEGORIES, builtin_rationales
 
 COMMONEST = ["the", "you", "or", "and", "your", "any", "services", "terms", "content", "account"]
 _SYLLABLES = ["".join(pair) for pair in product("bdfklmnprstż", "aeiou")]
@@ -23,6 +23,7 @@ def sentences(count: int, seed: int = 0) -> list[str]:
 
 def report_of(texts: list[str]) -> Report:
     report = Report("terms.txt", "analyzed", language="en", model="en-synthetic", text="\n\n".join(texts))
+    report.checked, report.engine = sorted(CATEGORIES), "synthetic"
     start, memory = 0, builtin_rationales()
     for number, text in enumerate(texts):
         chance = random.Random(text)

@@ -5,7 +5,9 @@ from itertools import pairwise
 from django.db import transaction
 from django.db.models import Q
 
+from claudette.analysis import Analyzer
 from claudette.analysis.comparison import Comparison, compare
+from claudette.analysis.genre import NOT_TERMS, PRIVACY_POLICY
 from claudette.analysis.inputs import shared_reader
 from claudette.analysis.report import Report
 from claudette.documents.analyzers import analyzer_for
@@ -17,7 +19,6 @@ from claudette.portfolio.models import Check, Refresh, Service, Version
 from claudette.portfolio.versions import add_version, basis_of, compare_documents, readable_versions
 from claudette.reading.document import ReadError, Source
 from claudette.reading.fetching import fetch
-from claudette.reading.genre import NOT_TERMS
 from claudette.translation import gettext_noop
 from claudette.workflows.alerts import announce_changes, announce_failure
 from claudette.workflows.analysing import release_of
@@ -106,19 +107,23 @@ def _differs_from_latest(service: Service, page: Source) -> bool:
         return False
     reader = shared_reader()
     new = reader.read(page)
-    if NOT_TERMS in new.notices:
-        message = gettext_noop("The page does not look like terms of service. Check the address.")
-        raise ReadError("not_terms", message)
     try:
         old = reader.read(Source(upload.document.file_name, bytes(upload.data))) if upload else None
     except ReadError:
         old = None
-    if old is None:
-        return True
-    comparison = compare(Report.unjudged("", old), Report.unjudged("", new))
-    if comparison.changes and _is_cut_short(comparison):
+    comparison = old and compare(Report.unjudged("", old), Report.unjudged("", new))
+    if comparison and not comparison.changes:
+        return False
+    # Only now is the model needed, to tell terms from whatever else the address may lead to.
+    notices = Analyzer().analyze_reading(page.name, new).notices
+    if NOT_TERMS in notices or (
+        PRIVACY_POLICY in notices and latest and latest.document.status == "analyzed"
+    ):
+        message = gettext_noop("The page does not look like terms of service. Check the address.")
+        raise ReadError("not_terms", message)
+    if comparison and _is_cut_short(comparison):
         raise ReadError("too_short", CUT_SHORT)
-    return bool(comparison.changes)
+    return True
 
 
 def _is_cut_short(comparison: Comparison) -> bool:
@@ -129,15 +134,11 @@ def _is_cut_short(comparison: Comparison) -> bool:
     added = sum(len(change.clause.text) for change in comparison.changes if change.kind == "added")
     if len(new.text) < THINNED * len(old.text) and added < 0.1 * len(new.text):
         return True
-    last = new.clauses[-1]
-    if any(
-        change.kind == "added" and change.new is last and last.text[-1] in ".!?"
-        for change in comparison.changes
-    ):
-        return False  # it has an ending of its own
-    starts = {clause.start for clause in lost}
-    stops_midway = any(clause.text.startswith(last.text) for clause in old.clauses) and not any(
-        clause.text == last.text for clause in old.clauses
-    )
+    last, starts = new.clauses[-1].text, {clause.start for clause in lost}
+    begun = {clause.text for clause in old.clauses if clause.text.startswith(last)}
+    if begun and last not in begun and last[-1] not in ".!?":  # it stops inside a sentence
+        return True
     ending = [clause for clause in old.clauses if any(map(str.isalnum, clause.text))][-LOST_ENDING:]
-    return (stops_midway and last.text[-1] not in ".!?") or all(clause.start in starts for clause in ending)
+    return added < 0.1 * sum(len(clause.text) for clause in lost) and all(
+        clause.start in starts for clause in ending
+    )

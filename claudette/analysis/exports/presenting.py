@@ -43,7 +43,8 @@ class Reason:
 
     def __str__(self) -> str:
         score = [f"{self.percent}%"] if self.percent is not None else []
-        return f"{self.text} ({', '.join([self.id, *score, *self.marks])})"
+        marks = f" [{', '.join(self.marks)}]" if self.marks else ""
+        return f"{self.text} ({', '.join([self.id, *score])}){marks}"
 
 
 @lru_cache(maxsize=1024)
