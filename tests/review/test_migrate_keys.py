@@ -12,6 +12,7 @@ from tests.support.factories import make_document
 @pytest.mark.django_db(transaction=True)
 def test_a_released_item_stays_with_the_clause_that_was_judged(workspace, expert):
     report = twin_lists()
+    report.checked = list(FIRST_RELEASE_CATEGORIES)
     document, first = make_document(workspace, report), [("review", "0001_initial")]
     old = MigrationExecutor(connection).migrate(first).apps
     items, inner, last = old.get_model("review", "Item").objects, report.clauses[4], report.clauses[5]

@@ -8,13 +8,14 @@ from django.utils.translation import get_language
 from claudette.accounts.access import scoped
 from claudette.accounts.models import Workspace
 from claudette.analysis.exports.characters import printable
+from claudette.analysis.exports.presenting import category_in
 from claudette.analysis.report import GivenSafeguard, MissingSafeguard, Report
 from claudette.documents.models import Document
 from claudette.review.answers import Answer
 from claudette.review.leasing import note_reader
 from claudette.review.models import Item, Judgement
 from claudette.review.signing import Signatures
-from rationales import Rationale, category_named, translations
+from rationales import Rationale, translations
 
 register = template.Library()
 register.filter(printable)
@@ -44,7 +45,7 @@ def answer_badges(stored: Any) -> dict[str, object]:
 
 @register.filter
 def category_name(key: str) -> str:
-    return translations.translated_category(category_named(key), get_language() or "en").name
+    return category_in(key, get_language() or "en").name
 
 
 @register.filter
