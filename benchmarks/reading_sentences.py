@@ -76,8 +76,9 @@ def main() -> None:
     if not corpus.is_dir():
         parser.error("Run `claudette data fetch` first.")
     texts = {language: paragraphs(corpus, language) for language in LANGUAGES}
+    texts = {language: found for language, found in texts.items() if found}
     words = sum(len(text.split()) for found in texts.values() for text, _ in found)
-    print("| splitter |", " | ".join(LANGUAGES.values()), "| words a second |")
+    print("| splitter |", " | ".join(texts), "| words a second |")
     for name, split in splitters().items():
         split("Loads its model.", "en")
         scores, seconds = [], 0.0

@@ -10,6 +10,8 @@ from typing import Any
 import httpcore
 import httpx
 
+from claudette.translation import gettext_noop
+
 ALLOWED_HOSTS_VARIABLE = "CLAUDETTE_FETCH_ALLOWED_HOSTS"
 
 # These carry an IPv4 address in their last four bytes: mapped, compatible and NAT64.
@@ -18,9 +20,10 @@ _CARRIERS = [ipaddress.ip_network(network) for network in ("::ffff:0:0/96", "::/
 
 class PrivateAddressError(httpx.TransportError):
     def __init__(self, host: str) -> None:
-        super().__init__(
-            f"{host} is a private or local address. An operator can allow it in {ALLOWED_HOSTS_VARIABLE}."
+        message = gettext_noop(
+            "%(host)s is a private or local address. An operator can allow it in %(variable)s."
         )
+        super().__init__(message % {"host": host, "variable": ALLOWED_HOSTS_VARIABLE})
 
 
 def guarded_client(seconds: float, **options: Any) -> httpx.Client:
@@ -49,7 +52,7 @@ def permitted_addresses(host: str, port: int) -> list[str]:
     try:
         addresses = [str(found[4][0]) for found in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
     except (OSError, UnicodeError, OverflowError) as error:
-        raise httpx.ConnectError(f"The host {host} was not found.") from error
+        raise httpx.ConnectError(gettext_noop("The host %(host)s was not found.") % {"host": host}) from error
     allowed = os.environ.get(ALLOWED_HOSTS_VARIABLE, "").lower().replace(",", " ").split()
     if {host.lower(), f"{host.lower()}:{port}"}.isdisjoint(allowed) and not all(map(is_public, addresses)):
         raise PrivateAddressError(host)

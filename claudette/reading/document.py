@@ -3,13 +3,17 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from claudette.reading import limits
 from claudette.reading.markers import without_markers
+from claudette.translation import gettext_noop
 
 Span = tuple[int, int]
 Kind = Literal["heading", "paragraph", "item", "row"]
 
 PARAGRAPH_BREAK = "\n\n"
 _LONGEST_CELL = 300
+
+LEFT_OUT = gettext_noop("Wording that is struck out or hidden was left out, as it is not in force.")
 
 
 class ReadError(Exception):
@@ -25,18 +29,30 @@ class LimitError(ReadError):
     """A source is past one of the stated limits."""
 
     def __init__(self, limit: int, unit: str) -> None:
-        super().__init__(
-            "too_large",
-            f"The document has more than {limit:,} {unit}, which is the limit. "
-            "Split it, or save only the terms as plain text.",
+        message = gettext_noop(
+            "The document has more than %(limit)s %(unit)s, which is the limit. "
+            "Split it, or save only the terms as plain text."
         )
+        super().__init__("too_large", message % {"limit": f"{limit:,}", "unit": unit})
+
+
+class NestingError(LimitError):
+    def __init__(self) -> None:
+        super().__init__(limits.MAX_NESTING, gettext_noop("levels of nesting"))
+
+
+class EncryptedError(ReadError):
+    def __init__(self) -> None:
+        message = gettext_noop("This document is encrypted. Save a copy without a password, and retry.")
+        super().__init__("encrypted", message)
 
 
 class DamagedError(ReadError):
     def __init__(self, format_name: str) -> None:
-        super().__init__(
-            "damaged", f"This {format_name} is damaged or truncated. Download or save it again, and retry."
+        message = gettext_noop(
+            "This %(format)s is damaged or truncated. Download or save it again, and retry."
         )
+        super().__init__("damaged", message % {"format": format_name})
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +93,7 @@ class Reading:
     blocks: list[Block]
     segments: list[Segment]
     notices: list[str] = field(default_factory=list)  # why this is no full account; any makes it partial
+    remarks: list[str] = field(default_factory=list)  # how the text was come by; these do not
 
 
 @dataclass(slots=True)
@@ -87,6 +104,11 @@ class Paragraph:
     kind: Kind = "paragraph"
     depth: int = 0  # a heading's rank, or any measure of an item's indentation
     pages: list[tuple[int, int]] = field(default_factory=list)  # (offset in text, the page that starts there)
+    picture: bytes = b""  # an image file that stands here, and may show text
+
+    @classmethod
+    def of_picture(cls, data: bytes) -> "Paragraph":
+        return cls("\ufffc", picture=data)
 
     @classmethod
     def row(cls, cells: list[str]) -> "Paragraph":
@@ -99,7 +121,9 @@ class Paragraph:
     @classmethod
     def joined_cells(cls, paragraphs: list["Paragraph"], cells: int) -> "Paragraph | None":
         """The row that these make, or None when the table only lays out a page."""
-        if not 2 <= len(paragraphs) <= cells or any(len(p.text) > _LONGEST_CELL for p in paragraphs):
+        if not 2 <= len(paragraphs) <= cells or any(
+            p.picture or len(p.text) > _LONGEST_CELL for p in paragraphs
+        ):
             return None
         return cls.row([paragraph.text for paragraph in paragraphs])
 
@@ -110,6 +134,13 @@ class Extraction:
 
     paragraphs: list[Paragraph]
     notices: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+    def absorb(self, other: "Extraction") -> list[Paragraph]:
+        """Takes on what is said of a part, and leaves its paragraphs to be placed."""
+        self.notices += other.notices
+        self.remarks += other.remarks
+        return other.paragraphs
 
     @property
     def text(self) -> str:

@@ -1,19 +1,23 @@
 """Fetches the terms at a URL, within limits of time, size and redirects."""
 
+import gzip
+import io
 import zlib
 
 import httpx
 
 from claudette.reading import limits
 from claudette.reading.addresses import PrivateAddressError, guarded_client
-from claudette.reading.document import LimitError, ReadError, Source
+from claudette.reading.document import ReadError, Source
+from claudette.reading.formats import check_size, self_describing
+from claudette.translation import gettext_noop
 
 _HEADERS = {
     "User-Agent": "Mozilla/5.0 (compatible; Claudette terms reader)",
     "Accept": "text/html, application/pdf, text/*;q=0.9, */*;q=0.5",
     "Accept-Encoding": "gzip",
 }
-_ADVICE = "Open the page in your browser, save it, and use that file."
+_ADVICE = gettext_noop("Open the page in your browser, save it, and use that file.")
 _TURNED_AWAY = (401, 403, 429)
 
 
@@ -26,13 +30,14 @@ def fetch(url: str) -> Source:
     except PrivateAddressError as error:
         raise ReadError("private_address", str(error)) from None
     except (httpx.InvalidURL, httpx.UnsupportedProtocol, UnicodeError):
-        raise ReadError("bad_url", "Give a full web address that starts with http:// or https://.") from None
+        message = gettext_noop("Give a full web address that starts with http:// or https://.")
+        raise ReadError("bad_url", message) from None
     except httpx.TimeoutException:
-        message = f"The page did not arrive within {limits.FETCH_SECONDS} seconds. {_ADVICE}"
-        raise ReadError("timeout", message) from None
-    except (httpx.HTTPError, zlib.error) as error:
-        message = f"The page could not be fetched: {str(error).rstrip('.')}. {_ADVICE}"
-        raise ReadError("fetch_failed", message) from None
+        cause = gettext_noop("The page did not arrive within %(seconds)s seconds.")
+        raise ReadError("timeout", f"{cause} {_ADVICE}" % {"seconds": limits.FETCH_SECONDS}) from None
+    except (httpx.HTTPError, zlib.error, gzip.BadGzipFile, EOFError) as error:
+        cause = gettext_noop("The page could not be fetched: %(reason)s.")
+        raise ReadError("fetch_failed", f"{cause} {_ADVICE}" % {"reason": str(error).rstrip(".")}) from None
 
 
 def _follow(client: httpx.Client, request: httpx.Request) -> bytes:
@@ -49,23 +54,25 @@ def _follow(client: httpx.Client, request: httpx.Request) -> bytes:
             return _body(response)
         response.close()
         request = response.next_request
-    raise ReadError("fetch_failed", f"The page redirects more than {limits.MAX_REDIRECTS} times. {_ADVICE}")
+    cause = gettext_noop("The page redirects more than %(limit)s times.")
+    raise ReadError("fetch_failed", f"{cause} {_ADVICE}" % {"limit": limits.MAX_REDIRECTS})
 
 
 def _body(response: httpx.Response) -> bytes:
-    status = f"HTTP {response.status_code}"
+    status = {"status": response.status_code}
     if response.status_code in _TURNED_AWAY:
-        raise ReadError("bot_wall", f"The site turns away automated readers ({status}). {_ADVICE}")
+        cause = gettext_noop("The site turns away automated readers (HTTP %(status)s).")
+        raise ReadError("bot_wall", f"{cause} {_ADVICE}" % status)
     if response.status_code != httpx.codes.OK:
-        raise ReadError("fetch_failed", f"The site answered with {status}. Check the address, and retry.")
-    # Unpacked here because httpx puts no bound on what one chunk unpacks to.
-    gzip = zlib.decompressobj(wbits=47) if "gzip" in response.headers.get("Content-Encoding", "") else None
-    body, received = bytearray(), 0
+        message = gettext_noop("The site answered with HTTP %(status)s. Check the address, and retry.")
+        raise ReadError("fetch_failed", message % status)
+    received = bytearray()
     for chunk in response.iter_raw():
-        received += len(chunk)
-        body += gzip.decompress(chunk, limits.MAX_BYTES + 1 - len(body)) if gzip else chunk
-        if max(received, len(body)) > limits.MAX_BYTES:
-            raise LimitError(limits.MAX_BYTES // limits.MEGABYTE, "MB")
-    if gzip and not gzip.eof:
-        raise zlib.error("it was cut short")
-    return bytes(body)
+        received += chunk
+        check_size(received)
+    body = bytes(received)
+    # Unpacked here because httpx puts no bound on what one chunk unpacks to, and stops at the first member.
+    if "gzip" in response.headers.get("Content-Encoding", "").lower():
+        body = gzip.GzipFile(fileobj=io.BytesIO(body)).read(limits.MAX_BYTES + 1)
+        check_size(body)
+    return self_describing(body, response.charset_encoding)

@@ -1,25 +1,32 @@
 """Picks a reader by what a file holds. Its name only settles whether plain-looking text is Markdown."""
 
 import re
+from contextlib import suppress
 
 from claudette.reading import limits
 from claudette.reading.characters import decode
-from claudette.reading.document import Extraction, LimitError, ReadError, Source
+from claudette.reading.document import EncryptedError, Extraction, LimitError, ReadError, Source
 from claudette.reading.plain import mended, read_plain
+from claudette.translation import gettext_noop
 
 SUFFIXES = frozenset(
-    {".txt", ".text", ".md", ".markdown", ".html", ".htm", ".xhtml", ".mhtml", ".mht", ".pdf", ".docx"}
+    """.txt .text .md .markdown .html .htm .xhtml .mhtml .mht .pdf .docx .odt .rtf
+    .png .jpg .jpeg .webp .gif .bmp .tif .tiff .heic""".split()  # noqa: SIM905
 )
 
-_ADVICE = "Save the terms as PDF, DOCX, HTML, Markdown or plain text, and retry."
 _UNSUPPORTED: dict[bytes | tuple[bytes, ...], str] = {
-    b"\xd0\xcf\x11\xe0": "an old Office file (DOC)",
-    b"{\\rtf": "an RTF file",
-    (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*", b"RIFF"): "a picture or recording",
-    (b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!", b"\xfd7zXZ"): "a compressed archive",
-    b"bplist": "a Safari web archive",
-    b"%!PS": "a PostScript file",
+    b"\xd0\xcf\x11\xe0": gettext_noop("an old Office file (DOC)"),
+    (b"RIFF", b"ID3\x03", b"ID3\x04", b"OggS"): gettext_noop("a recording"),
+    (b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!", b"\xfd7zXZ"): gettext_noop("a compressed archive"),
+    b"bplist": gettext_noop("a Safari web archive"),
+    b"%!PS": gettext_noop("a PostScript file"),
 }
+_PDF = re.compile(rb"(?:^|[\n\r\xbf])\s*%PDF-\d")
+_PICTURE = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0{4}|....ftyp(?:hei[cx]|mif1|avif)",
+    re.S,
+)
+_RTF = re.compile(rb"(?:\xef\xbb\xbf)?\s{0,100}\{\\rtf")
 _ENCRYPTED_OFFICE_FILE = "EncryptedPackage".encode("utf-16-le")
 _MIME_HEADER = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?content-type:\s*multipart/", re.I)
 _HTML_START = re.compile(
@@ -31,45 +38,92 @@ _HTML_DOCUMENT = re.compile(r"<(?:!doctype html|html|body)[\s>]", re.I)
 _HTML_BLOCK_END = re.compile(r"</(?:p|div|li|h\d)>|<br ?/?>", re.I)
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _EMBEDDED_FILE = re.compile(r"data:[\w/+.=;-]{0,80};base64,(?:[A-Za-z0-9+/]{60,76}\n)*[A-Za-z0-9+/=]*")
-_MARKDOWN_MARKS = ("](", "]: http", "**", "__", "\n# ", "\n##", "\n===", "\n---", "|--", "| --", "|:-", "\\.")
+_MARKDOWN_MARKS = (
+    "](",
+    "]: http",
+    "**",
+    "__",
+    "~~",
+    "</del>",
+    "</s>",
+    "\n# ",
+    "\n##",
+    "\n===",
+    "\n---",
+    "|--",
+    "| --",
+    "|:-",
+    "\\.",
+)
 
 
 def extract(source: Source) -> Extraction:
     """The text of `source`, in any language. Raises ReadError."""
-    if len(source.data) > limits.MAX_BYTES:
-        raise LimitError(limits.MAX_BYTES // limits.MEGABYTE, "MB")
-    extraction = _read_binary(source.data) or _read_text(source)
-    extraction.paragraphs = [paragraph for paragraph in extraction.paragraphs if paragraph.text]
+    check_size(source.data)
+    extraction = _read(source)
+    if any(paragraph.picture for paragraph in extraction.paragraphs):
+        from claudette.reading.pictures import read_embedded_pictures
+
+        read_embedded_pictures(extraction)
+    paragraphs = extraction.paragraphs = [paragraph for paragraph in extraction.paragraphs if paragraph.text]
     text = extraction.text
     _check_length(text)
     if not any(map(str.isalpha, text)):
-        raise ReadError("empty", "The document is empty: it holds no text. Check that it is the right file.")
-    extraction.paragraphs = mended(extraction.paragraphs)
-    return extraction
+        message = gettext_noop("The document is empty: it holds no text. Check that it is the right file.")
+        raise ReadError("empty", " ".join(extraction.notices[:1]) or message)
+    notices, remarks = (list(dict.fromkeys(said)) for said in (extraction.notices, extraction.remarks))
+    return Extraction(mended(paragraphs), notices, remarks)
 
 
-def _read_binary(data: bytes) -> Extraction | None:
-    if re.search(rb"(?:^|[\n\r\xbf])\s*%PDF-\d", data[:1024]):
+def check_size(data: bytes | bytearray) -> None:
+    if len(data) > limits.MAX_BYTES:
+        raise LimitError(limits.MAX_BYTES // limits.MEGABYTE, "MB")
+
+
+def self_describing(data: bytes, charset: str | None) -> bytes:
+    """Bytes that read the same when stored without the charset that a server gave for them."""
+    if charset and b"\0" not in data and not _PDF.search(data, 0, 1024) and not _RTF.match(data):
+        with suppress(ReadError):
+            if (text := decode(data, charset)) != decode(data):
+                return text.encode()
+    return data
+
+
+def _read(source: Source) -> Extraction:
+    data = source.data
+    if _PDF.search(data, 0, 1024):
         from claudette.reading.pdf import read_pdf
 
         return read_pdf(data)
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        from claudette.reading.docx import read_docx
+        from claudette.reading.office import read_office_file
 
-        return read_docx(data)
+        return read_office_file(data, lambda part: _read(Source("", part)))
+    if _RTF.match(data):
+        from claudette.reading.office.rtf import read_rtf
+
+        return read_rtf(data)
+    if _PICTURE.match(data):
+        from claudette.reading.pictures import read_picture
+
+        return read_picture(data)
     if _MIME_HEADER.match(data[:4096]):
         from claudette.reading.webpage import read_archive
 
         return read_archive(data)
+    _refuse_other_formats(data)
+    return _read_text(source)
+
+
+def _refuse_other_formats(data: bytes) -> None:
     for signature, name in _UNSUPPORTED.items():
         if not data.startswith(signature):
             continue
         if _ENCRYPTED_OFFICE_FILE in data:
-            raise ReadError(
-                "encrypted", "This document is encrypted. Save a copy without a password, and retry."
-            )
-        raise ReadError("unsupported_format", f"This is {name}, which Claudette does not read. {_ADVICE}")
-    return None
+            raise EncryptedError
+        cause = gettext_noop("This is %(format)s, which Claudette does not read.") % {"format": name}
+        advice = gettext_noop("Save the terms as PDF, DOCX, HTML, Markdown or plain text, and retry.")
+        raise ReadError("unsupported_format", f"{cause} {advice}")
 
 
 def _read_text(source: Source) -> Extraction:
@@ -85,7 +139,7 @@ def _read_text(source: Source) -> Extraction:
     if marks or source.name.lower().endswith((".md", ".markdown")):
         from claudette.reading.markdown import read_markdown
 
-        return Extraction(read_markdown(text))
+        return read_markdown(text)
     return Extraction(read_plain(text))
 
 
@@ -101,6 +155,6 @@ def _is_html(text: str, markdown_marks: int) -> bool:
 
 def _check_length(text: str) -> None:
     if len(text) > limits.MAX_CHARACTERS:
-        raise LimitError(limits.MAX_CHARACTERS, "characters")
+        raise LimitError(limits.MAX_CHARACTERS, gettext_noop("characters"))
     if len(text) > limits.MAX_WORDS and len(text.split(maxsplit=limits.MAX_WORDS)) > limits.MAX_WORDS:
-        raise LimitError(limits.MAX_WORDS, "words")
+        raise LimitError(limits.MAX_WORDS, gettext_noop("words"))

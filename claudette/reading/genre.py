@@ -2,7 +2,9 @@
 
 import re
 
+from claudette.reading.document import Paragraph
 from claudette.reading.languages import ANY
+from claudette.translation import gettext_noop
 
 _SUBJECTS = [re.compile(str(stems)) for stems in ANY.subjects.values()]
 # Other pages use these too, so they count only towards the text as a whole.
@@ -23,7 +25,7 @@ _EXCERPT = 1000  # characters
 _SAMPLES, _SAMPLE_LENGTH = 12, 1000
 _CHARACTERS_A_MENTION = 450
 
-NOT_TERMS = (
+NOT_TERMS = gettext_noop(
     "This text does not look like terms of service, so finding nothing unfair in it says nothing about the "
     "service. Check the text that was read, and use the page or file that holds the terms themselves."
 )
@@ -56,3 +58,10 @@ def is_small_print(text: str) -> bool:
     if text.count(" ") >= 9 and count_subjects(text, 1):
         return True
     return text.endswith(".") and text.count(" ") >= 3 and not re.search(f"©|{ANY.copyright}", text, re.I)
+
+
+def small_print(margins: list[Paragraph]) -> list[Paragraph]:
+    """Once each, the terms among what headers and footers say."""
+    return list(
+        {paragraph.text: paragraph for paragraph in margins if is_small_print(paragraph.text)}.values()
+    )

@@ -16,8 +16,9 @@ import msgspec
 from claudette.reading import limits
 from claudette.reading.document import ReadError, Reading, Source
 from claudette.reading.wire import Reply, frame, next_message
+from claudette.translation import gettext_noop
 
-_ADVICE = "Save it again in another format, such as plain text, and retry."
+_ADVICE = gettext_noop("Save it again in another format, such as plain text, and retry.")
 
 
 class Reader:
@@ -62,15 +63,15 @@ class Reader:
         try:
             return self._child.ask(request)
         except TimeoutError:
-            raise ReadError(
-                "timeout", f"Reading this document took more than {self._seconds:g} seconds. {_ADVICE}"
-            ) from None
+            cause = gettext_noop("Reading this document took more than %(seconds)s seconds.")
+            raise ReadError("timeout", f"{cause} {_ADVICE}" % {"seconds": f"{self._seconds:g}"}) from None
         except (EOFError, OSError):
-            raise ReadError(
-                "crashed",
+            cause = gettext_noop(
                 "The reader stopped on this document: it is damaged, or needs more than "
-                f"{self._memory_bytes // limits.MEGABYTE:,} MB of memory. {_ADVICE}",
-            ) from None
+                "%(size)s MB of memory."
+            )
+            size = f"{self._memory_bytes // limits.MEGABYTE:,}"
+            raise ReadError("crashed", f"{cause} {_ADVICE}" % {"size": size}) from None
 
 
 class _Child:

@@ -3,7 +3,7 @@
 MEGABYTE = 1024 * 1024
 
 MAX_BYTES = 50 * MEGABYTE
-MAX_UNPACKED_BYTES = 50 * MEGABYTE  # the XML inside a DOCX; its pictures are never unpacked
+MAX_UNPACKED_BYTES = 50 * MEGABYTE  # inside a DOCX or ODT file
 MAX_PAGES = 1_000
 MAX_SCANNED_PAGES = 100
 MAX_WORDS = 500_000
@@ -12,6 +12,8 @@ MAX_CLAUSES = 100_000
 MAX_LINES = 2 * MAX_CLAUSES
 MAX_NESTING = 400
 MAX_TAGS = 1_000_000
+MAX_PIXELS = 80_000_000
+LONGEST_INHERITANCE = 20  # styles can be based on each other in a ring
 
 READ_SECONDS = 60  # without progress: each scanned page starts the clock again
 READ_MEMORY_BYTES = 2048 * MEGABYTE

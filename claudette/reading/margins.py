@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from itertools import product
+from itertools import pairwise, product
 
 from claudette.reading.columns import Piece, rows_of
 from claudette.reading.document import Paragraph
@@ -23,6 +23,9 @@ _PAGE_LINE = re.compile(
     rf"[-–— ]{{0,2}}(?P<number>\d{{1,3}})(?:{_OF})?[-–— ]{{0,2}}",
     re.I,
 )
+_LEADING_NUMBER = re.compile(r"[0-9]{1,5}(?: |$)")
+_ITEM_ENDS = re.compile(r"[.:;]$")
+_LONE_NUMBER = re.compile(r"[0-9]{1,5}$")
 _DIGITS = re.compile(r"\d+")
 _SHORTEST_PAGE = 12  # lines
 
@@ -42,6 +45,49 @@ def without_margins(
             if is_small_print(text := " ".join(filter(None, map(_words, rows)))):
                 small_print.setdefault(text, Paragraph(text, pages=[(0, number)]))
     return [[p for p in page if id(p) not in dropped] for page in pages], list(small_print.values())
+
+
+def without_line_numbers(pieces: list[Piece]) -> list[Piece]:
+    """Numbers down a margin that count lines. Those of clauses and rows never stand within a sentence."""
+    rows = rows_of(pieces)
+    texts = [" ".join(piece.text for piece in row) for row in rows]
+    for edge, pattern in ((0, _LEADING_NUMBER), (-1, _LONE_NUMBER)):
+        numbers = {i: found for i, row in enumerate(rows) if (found := pattern.match(row[edge].text))}
+        counting = _counting({i: int(found[0]) for i, found in numbers.items()})
+        rest = {i: texts[i][numbers[i].end() :].lstrip() if edge == 0 else texts[i] for i in counting}
+        if any(text[:1].islower() and not _ITEM_ENDS.search(texts[i - 1]) for i, text in rest.items()):
+            for index in counting:
+                piece, length = rows[index][edge], numbers[index].end()
+                piece.left += (piece.right - piece.left) * length / len(piece.text)
+                piece.text = piece.text[length:]
+    return [piece for piece in pieces if piece.text]
+
+
+def unnumbered(lines: list[str]) -> list[str]:
+    """The same for text that was copied from such a page."""
+    filled = sum(1 for line in lines if line.strip())
+    if sum(1 for line in lines if line.lstrip()[:1].isdigit()) < 0.8 * filled:
+        return lines
+    pieces = [Piece(" ".join(line.split()), 0, row, 1, row + 1) for row, line in enumerate(lines)]
+    left = without_line_numbers([piece for piece in pieces if piece.text])
+    return [piece.text for piece in pieces] if any(piece.left for piece in left) else lines
+
+
+def _counting(numbers: dict[int, int]) -> set[int]:
+    """The rows whose numbers go up as the rows do, but for empty ones."""
+    steps = [
+        (a, b)
+        for a, b in pairwise(numbers)
+        if 0 < numbers[b] - numbers[a] <= 10 and b - a <= numbers[b] - numbers[a]
+    ]
+    usual = Counter(numbers[b] - numbers[a] for a, b in steps).most_common(1)
+    if (
+        not usual
+        or usual[0][0] not in (1, 2, 5, 10)
+        or usual[0][1] < max(2, 5 // usual[0][0], len(numbers) / 2)
+    ):
+        return set()
+    return {row for a, b in steps if numbers[b] - numbers[a] == usual[0][0] for row in (a, b)}
 
 
 def page_turns(lines: list[str]) -> set[int]:

@@ -2,12 +2,13 @@
 
 import re
 import textwrap
+from collections.abc import Iterator
 from typing import Any
 
 import pyromark
 
 from claudette.reading.characters import clean
-from claudette.reading.document import Kind, LimitError, Paragraph
+from claudette.reading.document import LEFT_OUT, Extraction, Kind, NestingError, Paragraph
 from claudette.reading.limits import MAX_NESTING
 from claudette.reading.markers import BULLET, marker_at
 from claudette.reading.plain import PlainText
@@ -23,26 +24,28 @@ _FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.{0,200}\n(?: .*\n){0,30}){1,30}--
 _KRAMDOWN_ATTRIBUTES = re.compile(r"\{: ?[#.\w][^{}\n]{0,100}\}")
 # What the parser leaves as text: links that span paragraphs, and emphasis that touches a space.
 _LEFTOVER_MARKUP = re.compile(r"\]\((?:https?:|mailto:|[/#])[^\s()]{0,2000}(?: \"[^\"\n]{0,200}\")?\)|\*{2,}")
+_STRIKING_TAG = re.compile(r"<(/?)(?:del|s|strike)[\s>]", re.I)
 _NUMBER = re.compile(rb"\s*(\d+)([.)])")
 # Other words in angle brackets, such as <Company Name>, are text.
 _TAG = re.compile(
     r"</?(?:(br|p|div|li|ul|ol|table|tr|td|th|h\d|details|summary|section|center|blockquote|html|body|hr)"
-    r"|a|b|i|u|s|em|strong|span|sup|sub|img|font|small|big|code|mark|ins|del|abbr|script|style)"
+    r"|a|b|i|u|s|em|strike|strong|span|sup|sub|img|font|small|big|code|mark|ins|del|abbr|script|style)"
     r"(?:\s*/?>|\s[^=>]*=)|<!--",
     re.I,
 )
 
 
-def read_markdown(text: str) -> list[Paragraph]:
+def read_markdown(text: str) -> Extraction:
     text = _KRAMDOWN_ATTRIBUTES.sub("", _FRONT_MATTER.sub("", text))
     reader = _Reader(PlainText(text))
     reader.read(text)
-    return reader.paragraphs
+    return reader.found
 
 
 class _Reader:
     def __init__(self, plain: PlainText) -> None:
-        self.paragraphs: list[Paragraph] = []
+        self.found = Extraction([])
+        self.paragraphs = self.found.paragraphs
         self._plain = plain
         self._pieces: list[str] = []
         self._marker = ""
@@ -52,8 +55,7 @@ class _Reader:
     def read(self, text: str) -> None:
         source, last_end = text.encode(), 0
         events: Any = pyromark.events_with_range(text, options=_OPTIONS)
-        for event, span in events:
-            name, value = _unpack(event)
+        for name, value, span in self._standing(events, source):
             if name in ("Text", "Code", "Html"):
                 self._pieces.append(value)
             elif name in ("Start", "End"):
@@ -75,10 +77,32 @@ class _Reader:
             else:
                 self._pieces.append("\n")
 
+    def _standing(self, events: Any, source: bytes) -> Iterator[tuple[str, Any, Any]]:
+        """Without the words that are struck out. A tag that is never closed strikes nothing."""
+        struck: list[tuple[str, Any, Any]] = []
+        for event, span in events:
+            name, value = _unpack(event)
+            is_tilde = (
+                name in ("Start", "End")
+                and value == "Strikethrough"
+                and source.startswith(b"~~", span["start"])
+            )
+            tag = _STRIKING_TAG.match(value) if name == "InlineHtml" else None
+            if struck and ((is_tilde and name == "End") or (tag and tag[1])):
+                self.found.remarks.append(LEFT_OUT)
+                struck.clear()
+            elif name in ("Start", "End") and _unpack(value)[0] not in _INLINE:
+                yield from (*struck, (name, value, span))
+                struck.clear()
+            elif struck or (is_tilde and name == "Start") or (tag and not tag[1]):
+                struck.append((name, value, span))
+            else:
+                yield name, value, span
+
     def _start(self, tag: str, detail: Any, opening: bytes) -> None:
         self._nesting += 1
         if self._nesting > MAX_NESTING:
-            raise LimitError(MAX_NESTING, "levels of nesting")
+            raise NestingError
         if tag == "TableCell":
             self._pieces.append("\t")
             return
@@ -121,7 +145,7 @@ class _Reader:
         markup = self._take()
         never_closed = any(markup.count(a) > markup.count(b) for a, b in (("<!--", "-->"), ("<s", "</s")))
         if _TAG.match(markup.lstrip()) and not never_closed:
-            self.paragraphs += read_fragment(markup)
+            self.paragraphs += self.found.absorb(read_fragment(markup))
         else:
             self.paragraphs += self._plain.paragraphs(markup)
 

@@ -59,6 +59,10 @@ def style_of(marker: re.Match[str], last_letter: str = "") -> str:
     return (marker["open"] or "") + (first.upper() if label.isupper() else first) + marker["close"][0]
 
 
+def number_in(attribute: str | None, default: int) -> int:
+    return int(attribute) if attribute and attribute.isdecimal() and len(attribute) < 7 else default
+
+
 def numeral(number: int, style: str) -> str:
     """`number` in one of HTML's list styles: 1, a, A, i or I."""
     if style not in ("a", "A", "i", "I") or not 0 < number < 700:

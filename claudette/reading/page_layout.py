@@ -9,7 +9,7 @@ from claudette.reading.columns import Piece, columns_of
 from claudette.reading.document import Paragraph
 from claudette.reading.hyphens import Vocabulary
 from claudette.reading.lines import Line, ends_sentence, join_lines
-from claudette.reading.margins import without_margins
+from claudette.reading.margins import without_line_numbers, without_margins
 from claudette.reading.markers import marker_at
 
 
@@ -20,6 +20,7 @@ class _BodyType:
 
 
 def lay_out(pages: list[list[Piece]]) -> list[Paragraph]:
+    pages = [without_line_numbers(page) for page in pages]
     height = _body_height(pages)
     pages, small_print = without_margins(pages, height)
     columns = [(number, column) for number, page in enumerate(pages, 1) for column in columns_of(page)]
@@ -74,7 +75,7 @@ def _right_edges(column: list[Piece]) -> Iterator[float]:
 
 
 def _breaks_off(line: Piece) -> bool:
-    return len(line.text) > 25 and line.text[-1].isalpha()
+    return len(line.text) > 25 and (line.text[-1].isalpha() or line.text[-1] == ",")
 
 
 def _wraps(above: Piece, below: Piece) -> bool:

@@ -21,4 +21,4 @@ def read(source: Source) -> Reading:
         notices.append(GARBLED)
     if not looks_like_terms(text):
         notices.append(NOT_TERMS)
-    return Reading(text, languages.main, blocks, segments, notices)
+    return Reading(text, languages.main, blocks, segments, notices, extraction.remarks)

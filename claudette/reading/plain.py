@@ -9,8 +9,9 @@ from claudette.reading.characters import clean
 from claudette.reading.document import LimitError, Paragraph
 from claudette.reading.hyphens import Vocabulary
 from claudette.reading.lines import Line, breaks_off, ends_sentence, join_lines
-from claudette.reading.margins import page_turns
+from claudette.reading.margins import page_turns, unnumbered
 from claudette.reading.markers import marker_at
+from claudette.translation import gettext_noop
 
 _RULE = re.compile(r"[-=_*~ ]{3,}")
 _WIDEST_WRAP = 200
@@ -53,7 +54,7 @@ class PlainText:
 
 
 def read_plain(text: str) -> list[Paragraph]:
-    rows = _rows(text)
+    rows = unnumbered(_rows(text))
     filled = [index for index, row in enumerate(rows) if row.strip()]
     turns = page_turns([rows[index].strip() for index in filled])
     for turn in turns:
@@ -61,7 +62,7 @@ def read_plain(text: str) -> list[Paragraph]:
         start = filled[turn - 1] + 1 if turn else 0
         end = filled[turn + 1] if turn + 1 < len(filled) else len(rows)
         rows[start:end] = [_GONE] * (end - start)
-    text = "\n".join(row for row in rows if row != _GONE) if turns else text
+    text = "\n".join(row for row in rows if row != _GONE)
     return list(PlainText(text).paragraphs(text))
 
 
@@ -89,7 +90,7 @@ def mended(paragraphs: list[Paragraph]) -> list[Paragraph]:
 def _rows(text: str) -> list[str]:
     rows = text.splitlines()
     if len(rows) > limits.MAX_LINES:
-        raise LimitError(limits.MAX_LINES, "lines")
+        raise LimitError(limits.MAX_LINES, gettext_noop("lines"))
     return rows
 
 

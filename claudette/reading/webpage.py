@@ -13,8 +13,15 @@ from claudette.reading.document import DamagedError, Extraction, ReadError
 from claudette.reading.genre import count_subjects
 from claudette.reading.html import flatten, parse
 from claudette.reading.languages import ANY
+from claudette.reading.page_data import embedded_terms
+from claudette.translation import gettext_noop
 
-_ADVICE = "Open the terms in your browser, then copy their text or print them to PDF, and use that."
+_ADVICE = gettext_noop(
+    "Open the terms in your browser, then copy their text or print them to PDF, and use that."
+)
+_FROM_DATA = gettext_noop(
+    "The page shows its text only through scripts, so the terms were read from the data embedded in it."
+)
 _BOT_WALL = re.compile(
     r"captcha/|captcha-delivery|cf-chl|cf_chl|just a moment|attention required|access denied|_incapsula_"
     r"|are you a (?:ro)?bot|(?:you are|you're) (?:a )?human|checking your browser|unusual traffic|px-captcha",
@@ -22,22 +29,35 @@ _BOT_WALL = re.compile(
 )
 _ASKS_FOR_SCRIPTS = re.compile(r"javascript|loading", re.I)
 _LEGAL_PATH = re.compile(rf"{ANY.legal_paths}|termly|\.pdf$", re.I)
+_MANY_SUBJECTS = 6
 _THIN_PAGE = 1500  # characters
 
 
 def read_page(markup: str) -> Extraction:
     tree = parse(markup)
     page = flatten(tree)
-    extraction = Extraction(without_chrome(page))
+    extraction = page.extraction(without_chrome(page))
     text = extraction.text
-    if len(text) < _THIN_PAGE and count_subjects(text, 3) < 3:
+    if (subjects := count_subjects(text, _MANY_SUBJECTS)) < _MANY_SUBJECTS:
+        embedded = Extraction(embedded_terms(tree), remarks=[_FROM_DATA])
+        if len(embedded.text) > len(text) and count_subjects(embedded.text, _MANY_SUBJECTS) > max(
+            subjects, 1
+        ):
+            return embedded
+    if len(text) < _THIN_PAGE and subjects < 3 and not any(p.picture for p in extraction.paragraphs):
         _refuse_stand_in(tree, markup, text)
     if _is_cut_short(markup):
-        extraction.notices.append("The page's HTML stops short, so its end may be missing. Save it again.")
-    if any(_LEGAL_PATH.search(_path_of(frame)) for frame in tree.css("iframe, embed, object")):
-        extraction.notices.append(f"The page embeds another document, which was not read. {_ADVICE}")
+        extraction.notices.append(
+            gettext_noop("The page's HTML stops short, so its end may be missing. Save it again.")
+        )
+    if any(_LEGAL_PATH.search(_path_of(frame)) for frame in tree.css("iframe:not([srcdoc]), embed, object")):
+        extraction.notices.append(
+            _advised(gettext_noop("The page embeds another document, which was not read."))
+        )
     if _has_empty_sections(tree, text):
-        extraction.notices.append(f"Some collapsed sections load their text only when opened. {_ADVICE}")
+        extraction.notices.append(
+            _advised(gettext_noop("Some collapsed sections load their text only when opened."))
+        )
     return extraction
 
 
@@ -46,30 +66,42 @@ def read_archive(data: bytes) -> Extraction:
     archive = email.message_from_bytes(data, policy=email.policy.default)
     pages = [part for part in archive.walk() if part.get_content_type() == "text/html"]
     if not pages or archive.defects:
-        raise DamagedError("web archive")
+        raise DamagedError(gettext_noop("web archive"))
     readable, refusals = [], []
     for part in pages:
         try:
-            readable.append(read_page(decode(cast(bytes, part.get_payload(decode=True)))))
+            markup = decode(cast(bytes, part.get_payload(decode=True)), part.get_content_charset())
+            readable.append(read_page(markup))
         except ReadError as refusal:
             refusals.append(refusal)
     if not readable:
         raise refusals[0]
     kept = [page for page in readable if count_subjects(page.text, 2) == 2] or readable[:1]
-    return Extraction([p for page in kept for p in page.paragraphs], kept[0].notices)
+    return Extraction(
+        [p for page in kept for p in page.paragraphs],
+        kept[0].notices,
+        [r for page in kept for r in page.remarks],
+    )
 
 
 def _refuse_stand_in(tree: LexborHTMLParser, markup: str, text: str) -> None:
     """Raises when a page with next to no text shows why it has none."""
     if _BOT_WALL.search(markup):
         raise ReadError(
-            "bot_wall", f"This is a bot check that the site showed in place of the page. {_ADVICE}"
+            "bot_wall",
+            _advised(gettext_noop("This is a bot check that the site showed in place of the page.")),
         )
     is_bare = len(text) < 200 and not count_subjects(text, 1)
     if is_bare and tree.css_first("iframe[src], frame, embed, object, meta[http-equiv=refresh i]"):
-        raise ReadError("empty", f"This page only embeds or redirects to another. {_ADVICE}")
+        raise ReadError("empty", _advised(gettext_noop("This page only embeds or redirects to another.")))
     if tree.css_first("script, noscript") and (is_bare or _ASKS_FOR_SCRIPTS.search(text)):
-        raise ReadError("needs_javascript", f"This page needs JavaScript to show its text. {_ADVICE}")
+        raise ReadError(
+            "needs_javascript", _advised(gettext_noop("This page needs JavaScript to show its text."))
+        )
+
+
+def _advised(cause: str) -> str:
+    return f"{cause} {_ADVICE}"
 
 
 def _path_of(frame: LexborNode) -> str:

@@ -2,16 +2,24 @@
 
 import html
 import io
+import shutil
 import textwrap
+import zipfile
+from pathlib import Path
 
 import docx
+import fontpkg_lato
 import pytest
+from PIL import Image, ImageDraw, ImageFont
 from reportlab.lib.styles import getSampleStyleSheet
 from reportlab.platypus import BaseDocTemplate, Frame, PageTemplate
 from reportlab.platypus import Paragraph as PdfParagraph
 
 from claudette.reading import ReadError, Source, read
 from claudette.reading.document import Paragraph
+
+FONT = next(Path(fontpkg_lato.__file__).parent.rglob("Lato-Regular.*"))
+needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
 
 
 def as_text(paragraphs):
@@ -69,11 +77,61 @@ def as_pdf(paragraphs, columns=1, **options):
     return file.getvalue()
 
 
+def zipped(parts):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def odt_file(body, styles=""):
+    spaces = " ".join(f'xmlns:{name}="urn:{name}"' for name in ("office", "text", "style", "table"))
+    content = f"<office:automatic-styles>{styles}</office:automatic-styles><office:body><office:text>{body}"
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.text",
+            "content.xml": f"<office:content {spaces}>{content}</office:text></office:body></office:content>",
+        }
+    )
+
+
+def as_odt(paragraphs):
+    def element(p):
+        text = html.escape(p.text)
+        if p.text.startswith("• "):
+            return f"<text:list><text:list-item><text:p>{text[2:]}</text:p></text:list-item></text:list>"
+        return f"<text:h>{text}</text:h>" if p.kind == "heading" else f"<text:p>{text}</text:p>"
+
+    return odt_file("".join(map(element, paragraphs)))
+
+
+def as_rtf(paragraphs):
+    text = "".join(f"\\pard {p.text}\\par\n" for p in paragraphs)
+    text = "".join(letter if letter.isascii() else f"\\u{ord(letter)}?" for letter in text)
+    return rf"{{\rtf1\ansi{{\fonttbl{{\f0\fcharset0 Arial;}}}}{text}}}".encode()
+
+
+def picture_of(text, paper="white", ink="black", size=24):
+    lines = [line for part in text.split("\n") for line in textwrap.wrap(part, 64) or [""]]
+    image = Image.new("RGB", (size * 34, size * 3 + len(lines) * size * 3 // 2), paper)
+    font = ImageFont.truetype(str(FONT), size)
+    for row, line in enumerate(lines, 1):
+        ImageDraw.Draw(image).text((size, row * size * 3 // 2), line, ink, font)
+    return image
+
+
+def saved(image, form="PNG", **options):
+    image.save(file := io.BytesIO(), form, **options)
+    return file.getvalue()
+
+
 WRITERS = {
     "TXT": as_text,
     "wrapped TXT": as_wrapped_text,
     "HTML": as_html,
     "DOCX": as_docx,
+    "ODT": as_odt,
+    "RTF": as_rtf,
     "PDF": as_pdf,
     "PDF, two columns": lambda paragraphs: as_pdf(paragraphs, columns=2),
 }

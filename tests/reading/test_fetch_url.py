@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from claudette.reading import ReadError, limits
+from claudette.reading import ReadError, extract, limits
 from claudette.reading.addresses import ALLOWED_HOSTS_VARIABLE, is_public
 from claudette.reading.fetching import fetch
 
@@ -22,6 +22,13 @@ class Site(BaseHTTPRequestHandler):
         status, headers, body = {
             "/terms": (200, {}, TERMS),
             "/packed": (200, {"Content-Encoding": "gzip"}, gzip.compress(TERMS)),
+            "/members": (
+                200,
+                {"Content-Encoding": "gzip"},
+                gzip.compress(TERMS[:9]) + gzip.compress(TERMS[9:]),
+            ),
+            "/half": (200, {"Content-Encoding": "gzip"}, gzip.compress(TERMS)[:-12]),
+            "/cyrillic": (200, {"Content-Type": "text/plain; charset=koi8-r"}, "Плата 5".encode("koi8-r")),
             "/bomb": (200, {"Content-Encoding": "gzip"}, gzip.compress(bytes(100_000))),
             "/cut": (200, {"Content-Length": "999"}, TERMS),
             "/moved": (302, {"Location": "/terms"}, b""),
@@ -131,3 +138,12 @@ def test_which_addresses_are_public():
 
     assert not any(map(is_public, f"{private} {wrapped}".split()))
     assert all(map(is_public, ["93.184.216.34", "2606:2800:220:1::1", "64:ff9b::5db8:d822"]))
+
+
+def test_gzip_is_read_to_its_last_member_or_not_at_all(site):
+    assert fetch(f"{site.url}/members").data == TERMS
+    assert code_of(f"{site.url}/half") == "fetch_failed"
+
+
+def test_the_servers_charset_stays_with_the_bytes(site):
+    assert extract(fetch(f"{site.url}/cyrillic")).text == "Плата 5"

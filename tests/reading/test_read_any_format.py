@@ -1,11 +1,12 @@
-import io
+import base64
+import random
 import unicodedata
-import zipfile
 
 import pytest
 
 from claudette.reading import limits
-from tests.reading.files import TERMS, WRITERS, as_docx, as_pdf, as_text, clauses, reading_of, refusal
+from claudette.reading.document import LEFT_OUT
+from tests.reading.files import TERMS, WRITERS, as_docx, as_pdf, as_text, clauses, reading_of, refusal, zipped
 
 TEXT = as_text(TERMS).decode()
 
@@ -46,14 +47,45 @@ def test_polish_in_its_windows_code_page():
     assert reading_of(text.encode("cp1250")).text == text
 
 
+@pytest.mark.parametrize(
+    ("text", "codec", "opening"),
+    [
+        ("The fee is 5 € a month.", "iso8859-15", "<meta charset=iso-8859-15>"),
+        ("Opłata wynosi pięć złotych.", "iso8859-2", "<?xml version='1.0' encoding='ISO-8859-2'?>"),
+        ("It costs “5 €”.", "cp1252", "<meta http-equiv=content-type content='text/html; charset=latin1'>"),
+        ("Die Gebühr beträgt 5 €.", "utf-8", "<meta charset=windows-1252>"),
+        ("Wir können die Gebühr für Sie ändern.", "cp1252", "<meta charset=utf-8>"),
+    ],
+)
+def test_a_declared_charset_is_used_unless_the_bytes_belie_it(text, codec, opening):
+    assert reading_of(f"{opening}<p>{text}</p>".encode(codec)).text == text
+
+
+def test_a_stray_byte_spoils_nothing_else():
+    assert (
+        reading_of("Die Gebühr beträgt 5 €. ".encode() + b"\xa9 Acme").text
+        == "Die Gebühr beträgt 5 €. © Acme"
+    )
+
+
+@pytest.mark.parametrize("form", ["![Logo](data:image/png;base64,{})", "data:image/png;base64,{}"])
+def test_an_embedded_picture_is_no_text_in_any_language(form):
+    noise = base64.b64encode(random.Random(1).randbytes(9000)).decode()
+
+    assert reading_of(f"{form.format(noise)}\n\nWe may close your account.").text.endswith(
+        "close your account."
+    )
+
+
+@pytest.mark.parametrize("struck", ["~~not~~", "<del>not</del>", "<s>*not*</s>"])
+def test_markdown_that_is_struck_out(struck):
+    reading = reading_of(f"We may {struck} charge ~5 or ~6 euros.")
+
+    assert (reading.text, reading.remarks) == ("We may charge ~5 or ~6 euros.", [LEFT_OUT])
+
+
 def test_all_capitals_gives_the_same_clauses():
     assert clauses(reading_of(TEXT.upper())) == [clause.upper() for clause in clauses(reading_of(TEXT))]
-
-
-def archive(name, content):
-    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as packed:
-        packed.writestr(name, content)
-    return file.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -65,10 +97,10 @@ def archive(name, content):
         (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "encrypted", "password"),
         (as_pdf(TERMS)[:900], "damaged", "truncated"),
         (as_docx(TERMS)[:9000], "damaged", "truncated"),
-        (archive("word/document.xml", "<a><b></a>"), "damaged", "damaged"),
-        (archive("terms.txt", TEXT), "unsupported_format", "ZIP"),
-        (b"{\\rtf1 We may close your account.}", "unsupported_format", "RTF"),
-        (b"\x89PNG\r\n\x1a\n" + bytes(100), "unsupported_format", "picture"),
+        (zipped({"word/document.xml": "<a><b></a>"}), "damaged", "damaged"),
+        (zipped({"terms.txt": TEXT}), "unsupported_format", "ZIP"),
+        (b"\xd0\xcf\x11\xe0" + bytes(600), "unsupported_format", "DOC"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(100), "damaged", "picture"),
         (bytes(range(256)) * 20, "unsupported_format", "not text"),
     ],
     ids=range(11),
@@ -106,7 +138,7 @@ def test_each_limit_refuses(monkeypatch, limit, data, unit):
         "<div>" * 2_000 + "Text.",
         "<div>" * 200_000,
         "# Terms\n" + "> " * 500 + "Text.",
-        archive("word/document.xml", "<a>" * 500 + "</a>" * 500),
+        zipped({"word/document.xml": "<a>" * 500 + "</a>" * 500}),
     ],
     ids=["html", "gross html", "markdown", "docx"],
 )

@@ -1,6 +1,6 @@
 import pytest
 
-from claudette.reading import Source, extract, read
+from claudette.reading import Source, extract
 from claudette.reading.characters import GARBLED
 from tests.reading.files import TERMS, as_text, reading_of, refusal
 
@@ -31,6 +31,25 @@ def test_a_mixed_document_is_read_in_each_language(separator):
     reading = reading_of(separator.join(CLAUSES.values()))
 
     assert [segment.language for segment in reading.segments] == list(CLAUSES)
+
+
+@pytest.mark.parametrize("separator", ["\n\n", " "])
+def test_a_stray_sentence_keeps_the_main_language_and_is_named(separator):
+    reading = reading_of(separator.join([ENGLISH, CLAUSES["de"], CLAUSES["en"]]))
+
+    assert {segment.language for segment in reading.segments} == {"en"}
+    assert len(reading.notices) == 1
+    assert "German, such as the one that begins “Wir können" in reading.notices[0]
+
+
+def test_a_substantial_part_gets_its_own_language():
+    part = [
+        CLAUSES["fr"].replace("ce contrat", f"le contrat {kind}") for kind in ("annuel", "mensuel", "offert")
+    ]
+    reading = reading_of("\n\n".join([ENGLISH] * 5 + part))
+
+    assert [segment.language for segment in reading.segments[-4:]] == ["en", "fr", "fr", "fr"]
+    assert reading.notices == []
 
 
 def test_short_lines_take_the_language_around_them():
@@ -81,12 +100,10 @@ def test_a_foreign_law_named_within_a_sentence_gets_no_notice():
 
 
 @pytest.mark.parametrize("language", ["de", "pl"])
-def test_a_file_that_mixes_encodings_never_passes_as_read(language):
-    data = "\n\n".join([CLAUSES[language]] * 20).encode()
-    pasted = "\n\n„Service“".encode("cp1252")
+def test_text_once_opened_in_the_wrong_encoding_never_passes_as_read(language):
+    text = "\n\n".join([CLAUSES[language]] * 20)
 
-    assert read(Source("terms.txt", data)).notices == []
-    assert GARBLED in read(Source("terms.txt", data + pasted)).notices
+    assert GARBLED in reading_of(text.encode().decode("latin-1")).notices
 
 
 def test_a_few_garbled_signs_do_not_spoil_a_contract():

@@ -1,6 +1,6 @@
 import io
-import shutil
 import textwrap
+from itertools import product
 
 import pypdfium2
 import pytest
@@ -8,13 +8,23 @@ from PIL import Image
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
-from tests.reading.files import TERMS, as_pdf, as_text, clauses, contract, reading_of, refusal
+from claudette.reading.document import LEFT_OUT
+from tests.reading.files import (
+    TERMS,
+    as_pdf,
+    as_text,
+    clauses,
+    contract,
+    needs_tesseract,
+    picture_of,
+    reading_of,
+    refusal,
+)
 
 LEFT = "We may terminate your account at any time and for any reason, and Acme will then delete all that you"
 RIGHT = (
     "have stored with the Service, and we are not liable for any damages that you suffer as a result of it."
 )
-needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
 
 
 def drawn(*pages, angle=0):
@@ -126,8 +136,111 @@ def test_a_large_picture_beside_typed_text_is_not_passed_over(monkeypatch):
     canvas.doForm("pasted")
     canvas.save()
 
-    assert reading_of(file.getvalue()).notices[0].startswith("Page 1 ")
+    assert reading_of(file.getvalue()).notices[0].count("page 1")
 
 
 def test_a_pdf_that_lost_its_end_never_passes_as_whole():
     assert "truncated" in reading_of(as_pdf(TERMS)[:-7]).notices[0]
+
+
+FIRST, LAST = "By using the service you agree to these terms.", "The law of Ireland governs these terms."
+WHOLE = f"{LEFT} {RIGHT}"
+
+
+def page_with(draw, lines=None):
+    """Typed lines, and whatever `draw` adds to them."""
+    canvas = Canvas(file := io.BytesIO(), pagesize=(600, 600))
+    for x, row, text in lines or [(50, 0, FIRST), (50, 9, LAST)]:
+        canvas.drawString(x, 550 - 14 * row, text)
+    draw(canvas)
+    canvas.save()
+    return file.getvalue()
+
+
+def pasted_picture(canvas):
+    canvas.drawImage(ImageReader(picture_of(WHOLE)), 38, 437, 408, 108)
+
+
+def broken_font(canvas):
+    """The words show, and the text layer holds other letters."""
+    for x, row, line in column(50, WHOLE, 2, width=70):
+        text = canvas.beginText(x, 550 - 14 * row)
+        canvas.addLiteral(f"/Span <</ActualText <{line.encode().translate(SHIFTED).hex()}>>> BDC")
+        text.textOut(line)
+        canvas.drawText(text)
+        canvas.addLiteral("EMC")
+
+
+SHIFTED = bytes(code - 3 if 64 < code < 123 else code for code in range(256))
+
+
+@needs_tesseract
+@pytest.mark.parametrize("draw", [pasted_picture, broken_font])
+def test_a_paragraph_without_a_true_text_layer_is_read_or_its_page_named(draw, monkeypatch):
+    reading = reading_of(page_with(draw))
+
+    assert (clauses(reading), reading.notices) == ([FIRST, WHOLE, LAST], [])
+    monkeypatch.setenv("PATH", "")
+    reading = reading_of(page_with(draw))
+    assert clauses(reading) == [FIRST, LAST]
+    assert "(page 1)" in reading.notices[0]
+
+
+def test_noise_that_the_page_shows_too_is_named_and_not_judged():
+    noise = column(50, WHOLE.encode().translate(SHIFTED).decode(), 2, width=70)
+    reading = reading_of(drawn([(50, 0, FIRST), *noise, (50, 9, LAST)]))
+
+    assert clauses(reading) == [FIRST, LAST]
+    assert "(page 1)" in reading.notices[0]
+
+
+def test_a_logo_needs_no_ocr(monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    logo = ImageReader(picture_of("ACME Ltd", "navy", "white", size=60))
+
+    assert reading_of(page_with(lambda canvas: canvas.drawImage(logo, 50, 450, 300, 60))).notices == []
+
+
+@pytest.mark.parametrize(("x", "every"), [(20, 1), (34, 1), (20, 5), (400, 1)])
+def test_line_numbers_stay_out_of_clauses(x, every):
+    lines = column(50, f"{WHOLE} {WHOLE} {WHOLE}", width=36)
+    numbers = [(x, row, str(row + 1)) for _, row, _ in lines if (row + 1) % every == 0]
+
+    assert clauses(reading_of(drawn(sorted(numbers + lines, key=lambda line: line[1::-1])))) == [WHOLE] * 3
+
+
+def test_the_numbers_of_clauses_are_no_line_numbers():
+    lines = [f"{number} We may suspend the plan at any time." for number in range(1, 9)]
+
+    assert clauses(reading_of(drawn([(50, row, line) for row, line in enumerate(lines)]))) == lines
+
+
+@pytest.mark.parametrize(("angle", "grey"), [(45, 0.5), (30, 0), (0, 0.85)])
+def test_a_tiled_watermark_stays_out_of_clauses(angle, grey):
+    def watermark(canvas):
+        canvas.setFillGray(grey)
+        for x, y in product(range(40, 600, 130), range(30, 600, 40)):
+            canvas.saveState()
+            canvas.translate(x, y)
+            canvas.rotate(angle)
+            canvas.drawString(0, 0, "DRAFT COPY")
+            canvas.restoreState()
+
+    assert clauses(reading_of(page_with(watermark, column(50, WHOLE, width=60)))) == [WHOLE]
+
+
+@pytest.mark.parametrize(("rise", "text"), [(3.5, "We may leave."), (-1.5, "We may not leave.")])
+def test_a_line_through_a_word_deletes_it_and_one_under_it_does_not(rise, text):
+    def rule(canvas):
+        start, end = (50 + canvas.stringWidth(words) for words in ("We may ", "We may not"))
+        canvas.line(start, 550 + rise, end, 550 + rise)
+
+    reading = reading_of(page_with(rule, [(50, 0, "We may not leave.")]))
+
+    assert (reading.text, reading.remarks) == (text, [LEFT_OUT] * (rise > 0))
+
+
+@needs_tesseract
+@pytest.mark.parametrize("angle", [90, 180])
+def test_a_scan_that_lies_on_its_side_or_head(angle):
+    assert clauses(reading_of(drawn(scan(f"{WHOLE} {WHOLE}").rotate(angle)))) == [WHOLE] * 2

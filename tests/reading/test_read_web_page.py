@@ -1,7 +1,10 @@
+import html
+import json
 from email.message import EmailMessage
 
 import pytest
 
+from claudette.reading.document import LEFT_OUT
 from tests.reading.files import lines_of, reading_of, refusal
 
 FIRST = (
@@ -152,3 +155,95 @@ def test_a_page_that_was_cut_short_gets_a_notice():
 
 def test_terms_that_go_on_in_a_frame_get_a_notice():
     assert "embeds" in reading_of(page(f"{BODY}<iframe src='/legal/terms.pdf'></iframe>")).notices[0]
+
+
+@pytest.mark.parametrize(
+    "gone",
+    [
+        "<del>not </del>",
+        "<strike><b>not</b> </strike>",
+        "<span style='text-decoration: red line-through'>not </span>",
+        "<span class='c1 old'>not </span>",
+        "<span style='display:none;mso-hide:all'>not </span>",
+        "<span hidden>not </span>",
+        "<span class=gone>not </span>",
+    ],
+)
+def test_what_a_reader_sees_as_deleted_is_left_out_and_said_to_be(gone):
+    styles = (
+        "<style>@media print{.c1{color:red}}span.old{text-decoration:line-through}.gone{display:none}</style>"
+    )
+    reading = reading_of(page(styles + BODY.replace("We may ", f"We may {gone}")))
+
+    assert (reading.text, reading.remarks, reading.notices) == (f"{FIRST}\n\n{LAST}", [LEFT_OUT], [])
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        "<p><span class=read-more style='display:none'>{}</span></p>",
+        "<p id=refunds hidden>{}</p>",
+        "<style>@media (max-width:9em){{.wide{{display:none}}}}</style><p class=wide>{}</p>",
+        "<style>.a{{display:none}}.open .a{{display:block}}</style><p class=a>{}</p>",
+        "<p><ins>{}</ins></p>",
+    ],
+)
+def test_what_a_reader_can_open_is_kept(part):
+    assert lines_of(page(BODY + part.format(SMALL) + BODY))[2] == SMALL
+
+
+@pytest.mark.parametrize(
+    "holder",
+    [
+        "<x-a><template shadowrootmode=open><p>All sales are final.</p></template></x-a>",
+        "<div><template shadowrootmode=closed><p>All <slot name=a></slot> are <slot></slot>.</p></template>"
+        "final<b slot=a>sales</b></div>",
+        f"<iframe src=/terms srcdoc='{html.escape(page(SMALL))}'></iframe>",
+    ],
+)
+def test_shadow_roots_and_inline_frames_are_read_in_place(holder):
+    reading = reading_of(page(f"<p>{FIRST}</p>{holder}<p>{LAST}</p>"))
+
+    assert (reading.text.split("\n\n"), reading.notices) == ([FIRST, SMALL, LAST], [])
+
+
+def rich_text(text):
+    words = [
+        {"nodeType": "text", "value": text[:9]},
+        {"nodeType": "hyperlink", "content": [{"value": text[9:]}]},
+    ]
+    return {"nodeType": "paragraph", "content": words}
+
+
+def as_json(content):
+    data = {"menu": ["Sign in to your account"], "page": {"slug": "terms", "content": content}}
+    return json.dumps(data).replace("<", r"\u003c")
+
+
+STREAM = "1:" + json.dumps([["$", "p", None, {"children": text}] for text in (FIRST, SMALL, LAST)]) + "\n"
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        f"<script type=application/json>{as_json(f'<p>{FIRST}</p><p>{SMALL}</p><p>{LAST}</p>')}</script>",
+        f"<script>window.state = {as_json([{'text': text} for text in (FIRST, SMALL, LAST)])};</script>",
+        f"<script>start(JSON.parse({json.dumps(as_json([FIRST, SMALL, LAST]))}))</script>",
+        f"<script type=application/json>{as_json(list(map(rich_text, (FIRST, SMALL, LAST))))}</script>",
+        f"<script>window.state={{page:{{id:1,body:'<p>{FIRST}</p><p>{SMALL}</p><p>{LAST}</p>'}}}}</script>",
+        "".join(f"<script>f.push([1,{json.dumps(part)}])</script>" for part in (STREAM[:60], STREAM[60:])),
+    ],
+    ids=range(6),
+)
+def test_terms_that_are_only_in_the_pages_data(script):
+    reading = reading_of(page(f"<nav>{LINKS}</nav><div id=root></div>{script}"))
+
+    assert reading.text.split("\n\n") == [FIRST, SMALL, LAST]
+    assert "embedded" in reading.remarks[0]
+
+
+def test_data_is_not_read_beside_the_terms_themselves():
+    assert lines_of(page(f"{BODY}<script type=application/json>{as_json(BODY * 2)}</script>")) == [
+        FIRST,
+        LAST,
+    ]

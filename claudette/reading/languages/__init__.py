@@ -31,7 +31,6 @@ class Words:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Language:
-    name: str  # in English
     tesseract: str  # the name of its OCR model
     # Sentences
     abbreviations: Words  # their full stop never ends a sentence
@@ -65,9 +64,8 @@ class Language:
 
 
 def _language(lists: dict) -> Language:
-    name, tesseract, subjects = lists.pop("name"), lists.pop("tesseract"), lists.pop("subjects")
+    tesseract, subjects = lists.pop("tesseract"), lists.pop("subjects")
     return Language(
-        name,
         tesseract,
         subjects={subject: Words(stems) for subject, stems in subjects.items()},
         **{key: Words(listing) for key, listing in lists.items()},

@@ -3,11 +3,13 @@
 import re
 from xml.etree.ElementTree import Element
 
-from claudette.reading.markers import BULLET, numeral
+from claudette.reading.limits import LONGEST_INHERITANCE
+from claudette.reading.markers import BULLET, number_in, numeral
 
 _LIST_STYLES = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
 _LEVELS = 9
-_LONGEST_INHERITANCE = 20  # styles can be based on each other in a ring
+_OMITTING = ("vanish", "strike", "dstrike")
+_OFF = ("0", "false", "off")
 
 
 def value_of(element: Element | None, path: str) -> str | None:
@@ -15,28 +17,48 @@ def value_of(element: Element | None, path: str) -> str | None:
     return None if found is None else found.get("val")
 
 
-def _integer(value: str | None, default: int) -> int:
-    return int(value) if value and value.isdecimal() and len(value) < 7 else default
-
-
 class Styles:
     def __init__(self, part: Element) -> None:
         self._styles = {style.get("styleId"): style for style in part.iter("style")}
+        self._omitting: dict[tuple[str | None, str | None], set[str]] = {}
 
     def inherited(self, style_id: str | None, path: str) -> str | None:
-        for _ in range(_LONGEST_INHERITANCE):
-            style = self._styles.get(style_id)
-            if (value := value_of(style, path)) or style is None:
-                return value
+        return value_of(self._setting(style_id, path), ".")
+
+    def _setting(self, style_id: str | None, path: str) -> Element | None:
+        for _ in range(LONGEST_INHERITANCE):
+            if (style := self._styles.get(style_id)) is None:
+                break
+            if (setting := style.find(path)) is not None:
+                return setting
             style_id = value_of(style, "basedOn")
         return None
+
+    def omits(self, run: Element, paragraph_style: str | None) -> bool:
+        """Whether a run is hidden or struck out, by its own settings or by its styles."""
+        styles = (value_of(run, "rPr/rStyle"), paragraph_style)
+        if styles not in self._omitting:
+            self._omitting[styles] = {
+                name for name in _OMITTING for style in styles if self._switch(style, f"rPr/{name}")
+            }
+        omitting = self._omitting[styles]
+        for setting in run.iterfind("rPr/*"):
+            if setting.tag in _OMITTING:
+                omitting = (
+                    omitting - {setting.tag} if setting.get("val") in _OFF else omitting | {setting.tag}
+                )
+        return bool(omitting)
+
+    def _switch(self, style_id: str | None, path: str) -> bool:
+        setting = self._setting(style_id, path)
+        return setting is not None and setting.get("val") not in _OFF
 
     def heading_rank(self, style_id: str | None) -> int:
         """From 1, or 0 for body text."""
         name = (value_of(self._styles.get(style_id), "name") or "").lower()
         if built_in := re.fullmatch(r"title|heading ([1-9])", name):
             return min(int(built_in[1] or 1), 6)
-        outline = _integer(self.inherited(style_id, "pPr/outlineLvl"), _LEVELS)
+        outline = number_in(self.inherited(style_id, "pPr/outlineLvl"), _LEVELS)
         return min(outline + 1, 6) if outline < _LEVELS else 0
 
 
@@ -58,7 +80,7 @@ class Numbering:
             definition = self._named.get(name)
         if instance is None or definition is None:
             return "", 0
-        level = min(_integer(level_id, 0), _LEVELS - 1)
+        level = min(number_in(level_id, 0), _LEVELS - 1)
 
         def setting(index: int, name: str) -> str | None:
             path = f"lvl[@ilvl='{index}']/{name}"
@@ -67,7 +89,7 @@ class Numbering:
         counts = self._counts.setdefault(definition, {})
         restart = value_of(instance, f"lvlOverride[@ilvl='{level}']/startOverride")
         if level not in counts or (restart and (list_id, level) not in self._started):
-            counts[level] = _integer(restart or setting(level, "start"), 1)
+            counts[level] = number_in(restart or setting(level, "start"), 1)
         else:
             counts[level] += 1
         self._started.add((list_id, level))
@@ -80,6 +102,6 @@ class Numbering:
         def number(placeholder: re.Match[str]) -> str:
             index = int(placeholder[1]) - 1
             style = "1" if all_decimal else _LIST_STYLES.get(setting(index, "numFmt") or "", "1")
-            return numeral(counts.setdefault(index, _integer(setting(index, "start"), 1)), style)
+            return numeral(counts.setdefault(index, number_in(setting(index, "start"), 1)), style)
 
         return re.sub(r"%([1-9])", number, (setting(level, "lvlText") or "")[:60]), level + 1
