@@ -4,11 +4,11 @@ import re
 from itertools import accumulate
 
 from claudette.reading.document import Paragraph
-from claudette.reading.genre import count_subjects
 from claudette.reading.html import Box, Page
 from claudette.reading.languages import ANY
 from claudette.reading.lines import ends_sentence
 from claudette.reading.markers import without_markers
+from claudette.reading.subjects import count_subjects
 
 _NEVER_TERMS = frozenset({"nav", "navigation", "template"})
 _SELDOM_TERMS = _NEVER_TERMS | {

@@ -6,8 +6,8 @@ from itertools import pairwise, product
 
 from claudette.reading.columns import Piece, rows_of
 from claudette.reading.document import Paragraph
-from claudette.reading.genre import is_small_print
 from claudette.reading.languages import ANY
+from claudette.reading.subjects import is_small_print
 
 Row = list[Piece]
 

@@ -107,10 +107,11 @@ class Recogniser:
         self._seen: dict[bytes, list[Piece] | None] = {}
         self._count = 0
 
-    def lines(self, image: Image.Image, scale: float) -> list[Piece] | None:
+    def lines(self, image: Image.Image, scale: float, *, is_counted: bool = False) -> list[Piece] | None:
         """Those of a grey picture with `scale` pixels to a point, or None if it cannot be made out."""
         key = hashlib.sha256(image.tobytes()).digest()
         if key not in self._seen:
+            self.count(0 if is_counted else 1 + image.height // (2 * _STRIP))
             self._seen[key] = self._recognise(_flattened(image), scale) if self._installed else None
         return (lines := self._seen[key]) and [replace(line) for line in lines]
 

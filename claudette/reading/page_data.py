@@ -10,10 +10,10 @@ from typing import Any
 from selectolax.lexbor import LexborHTMLParser
 
 from claudette.reading.document import Paragraph
-from claudette.reading.genre import count_subjects
 from claudette.reading.html import read_fragment
 from claudette.reading.lines import ends_sentence
 from claudette.reading.markdown import read_markdown
+from claudette.reading.subjects import count_subjects
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _STREAMED = re.compile(rf"\.push\(\[1, ?({_STRING})\]\)")  # React's server components, in pieces

@@ -58,7 +58,6 @@ def read_embedded_pictures(found: Extraction) -> None:
 
 
 def _lines(image: Image.Image, recogniser: ocr.Recogniser) -> list[Piece] | None:
-    recogniser.count(1 + image.height // (2 * image.width + _WIDEST))
     return recogniser.lines(image, image.width / _PAGE_WIDTH)
 
 

@@ -4,7 +4,6 @@ from claudette.reading.characters import GARBLED, compose, is_garbled
 from claudette.reading.clauses import split_clauses
 from claudette.reading.document import Reading, Source
 from claudette.reading.formats import extract
-from claudette.reading.genre import NOT_TERMS, looks_like_terms
 from claudette.reading.identification import identify
 
 
@@ -19,6 +18,4 @@ def read(source: Source) -> Reading:
     notices = extraction.notices + languages.notices
     if is_garbled(text):
         notices.append(GARBLED)
-    if not looks_like_terms(text):
-        notices.append(NOT_TERMS)
     return Reading(text, languages.main, blocks, segments, notices, extraction.remarks)

@@ -10,10 +10,10 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from claudette.reading.characters import clean, decode
 from claudette.reading.chrome import without_chrome
 from claudette.reading.document import DamagedError, Extraction, ReadError
-from claudette.reading.genre import count_subjects
 from claudette.reading.html import flatten, parse
 from claudette.reading.languages import ANY
 from claudette.reading.page_data import embedded_terms
+from claudette.reading.subjects import count_subjects
 from claudette.translation import gettext_noop
 
 _ADVICE = gettext_noop(

@@ -146,12 +146,6 @@ def test_deep_nesting_is_refused(data):
     assert "nesting" in refusal(data).message
 
 
-def test_text_that_is_not_terms_gets_a_notice():
-    recipe = "Stir the flour into the milk, and let it rest for an hour before you fry the pancakes. " * 20
-
-    assert "does not look like terms" in reading_of(recipe).notices[0]
-
-
 @pytest.mark.parametrize(
     "clause",
     [
@@ -161,5 +155,5 @@ def test_text_that_is_not_terms_gets_a_notice():
         "Wir können Ihr Konto jederzeit schließen.",
     ],
 )
-def test_one_pasted_clause_counts_as_terms(clause):
+def test_one_pasted_clause_is_read_whole(clause):
     assert reading_of(clause).notices == []

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from xml.etree.ElementTree import Element
 
 from claudette.reading.document import LEFT_OUT, Extraction, LimitError, Paragraph, ReadError
-from claudette.reading.genre import small_print
 from claudette.reading.office.docx_styles import Numbering, Styles, value_of
 from claudette.reading.office.package import UNREAD_PART, Package
 from claudette.reading.plain import read_lines
+from claudette.reading.subjects import small_print
 
 MAIN_PART = re.compile(r"word/document\d*\.xml")
 

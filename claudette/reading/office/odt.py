@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element
 
 from claudette.reading.document import LEFT_OUT, EncryptedError, Extraction, Paragraph
-from claudette.reading.genre import small_print
 from claudette.reading.limits import LONGEST_INHERITANCE
 from claudette.reading.markers import BULLET, number_in, numeral
 from claudette.reading.office.package import UNREAD_PART, Package
 from claudette.reading.plain import read_lines
+from claudette.reading.subjects import small_print
 
 MEDIA_TYPE = b"application/vnd.oasis.opendocument.text"
 

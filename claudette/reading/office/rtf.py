@@ -8,8 +8,8 @@ from striprtf.striprtf import rtf_to_text
 
 from claudette.reading import limits
 from claudette.reading.document import LEFT_OUT, DamagedError, Extraction, NestingError, Paragraph
-from claudette.reading.genre import small_print
 from claudette.reading.plain import read_lines
+from claudette.reading.subjects import small_print
 from claudette.translation import gettext_noop
 
 _TOKEN = re.compile(r"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'[\da-fA-F]{2}|\\.|[{}]|[^\\{}]+", re.S)

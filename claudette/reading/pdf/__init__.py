@@ -116,7 +116,7 @@ def _recognise(document: pdfium.PdfDocument, pages: list[_Page], found: Extracti
         image, scale = _untyped(document, number - 1, page)
         if ocr.is_blank(image) or not (is_certain or ocr.shows_text(image)):
             continue
-        lines = recogniser.lines(image, scale)
+        lines = recogniser.lines(image, scale, is_counted=is_certain)
         if lines is None or (
             page.is_garbled and not is_plainly_language(" ".join(line.text for line in lines))
         ):
