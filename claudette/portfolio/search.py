@@ -8,7 +8,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import connection, transaction
-from django.db.models import BooleanField, Exists, F, OuterRef, Q, QuerySet
+from django.db.models import BooleanField, F, Q, QuerySet
 from django.db.models.expressions import RawSQL
 
 from claudette.accounts.access import scoped
@@ -18,6 +18,7 @@ from claudette.portfolio.versions import superseded
 
 PAGE = 30
 _SAMPLE = 1_500
+_FINDINGS = 5_000  # that are read for one page
 _READS = 2_000
 _SCAN = 30_000  # clauses that SQLite reads for one page
 _SHORTEST_STEM = 4
@@ -69,7 +70,7 @@ class Results:
 def search(workspace: Workspace, query: Query, before: int | None = None) -> Results:
     """A page of clauses with ids under `before`. It does bounded work, however the words are spread."""
     ids, reached = _in_newest(workspace, query, before)
-    if len(ids) <= PAGE and reached:
+    if len(ids) <= PAGE and reached and not query.of_findings:
         older, reached = _in_older(workspace, query, reached)
         ids += older
     clauses = Clause.objects.filter(pk__in=ids[:PAGE]).select_related("document__version__service")
@@ -83,16 +84,16 @@ def _in_newest(workspace: Workspace, query: Query, before: int | None) -> tuple[
     candidates = _in_scope(workspace, query, rows).filter(**query.of_findings)
     if before:
         candidates = candidates.filter(**{f"{key}__lt": before})
-    count = _SAMPLE if query.terms else 10 * PAGE  # a clause may have several findings
+    count = (
+        (_SAMPLE if rows is Clause else _FINDINGS) if query.terms else 10 * PAGE
+    )  # a clause may have several
     newest = list(candidates.order_by(f"-{key}").values_list(key, flat=True)[:count])
-    hits = _with_words(Clause.objects.filter(pk__in=newest), query.terms)
+    hits = _with_words(Clause.objects.filter(pk__in=newest), query.terms, in_lists=rows is Finding)
     return _page_of(hits), newest[-1] if len(newest) == count else None
 
 
 def _in_older(workspace: Workspace, query: Query, before: int) -> tuple[list[int], int | None]:
     hits = _with_words(_in_scope(workspace, query, Clause), query.terms).filter(pk__lt=before)
-    if query.of_findings:
-        hits = hits.filter(Exists(Finding.objects.filter(clause=OuterRef("pk"), **query.of_findings)))
     older = scoped(workspace, Clause).filter(pk__lt=before).order_by("-pk").values_list("pk", flat=True)
     words = [word for term in query.terms for word in term if word.isalnum()]
     if connection.vendor != "postgresql" or not words:
@@ -119,8 +120,11 @@ def _in_scope(workspace: Workspace, query: Query, rows: Any) -> QuerySet:
     )
 
 
-def _with_words(clauses: QuerySet, terms: list[list[str]]) -> QuerySet:
-    return clauses.filter(*(Q(text__iregex=_pattern(term)) for term in terms))
+def _with_words(clauses: QuerySet, terms: list[list[str]], in_lists: bool = False) -> QuerySet:
+    """A finding on a lead-in may stand for its list, so the items' words can count too."""
+    for pattern in map(_pattern, terms):
+        clauses = clauses.filter(Q(text__iregex=pattern) | (Q(items__iregex=pattern) if in_lists else Q()))
+    return clauses
 
 
 def _page_of(clauses: QuerySet[Clause]) -> list[int]:

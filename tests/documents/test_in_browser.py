@@ -70,3 +70,19 @@ def test_on_a_phone_nothing_overflows_and_the_explanation_is_a_sheet(site, open_
     expect(page.locator("#c2")).to_be_in_viewport()
     page.get_by_role("button", name="Close", exact=True).click()
     expect(page.locator("#explanation")).to_be_hidden()
+
+
+def test_the_list_s_refresh_does_not_undo_a_search(site, page):
+    for name in ("alpha", "beta"):
+        site.workspace.documents.create(name=name)  # they wait for ever, so the list keeps refreshing
+    page.goto("/")
+    held = []
+    page.route(page.url, lambda route: held.append(route))
+    with page.expect_request(page.url):
+        pass
+    page.get_by_label("Search by name").fill("beta")
+    expect(page.locator("#library li")).to_have_count(1)
+    held[0].continue_()
+    with page.expect_response(lambda response: "q=beta" in response.url):
+        pass
+    expect(page.locator("#library li")).to_have_count(1)

@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborHTMLParser
 from claudette.portfolio import search
 from claudette.portfolio.models import Service
 from claudette.portfolio.versions import add_version
+from tests.analysis.exports.reports import full_report
 from tests.support.factories import make_document, make_report
 
 CLOSE = "We may terminate and/or suspend your account."
@@ -16,7 +17,7 @@ NOTICE = "Your account’s termination is not notified to <b>you</b>."
 
 
 def search_in_steps(monkeypatch, size):
-    for limit in ("_SAMPLE", "_READS", "_SCAN"):
+    for limit in ("_SAMPLE", "_FINDINGS", "_READS", "_SCAN"):
         monkeypatch.setattr(search, limit, size)
 
 
@@ -102,3 +103,9 @@ def test_a_sentence_of_a_megabyte_is_stored_and_found(viewer, workspace, monkeyp
     endless = " ".join(f"word{number}" for number in range(130_000)) + " finally"
     make_document(workspace, make_report([endless, "One.", "Two.", "Three."]))
     assert found(viewer, q="finally") == [endless]
+
+
+def test_a_finding_is_found_by_the_words_of_the_list_that_it_stands_for(viewer, workspace):
+    make_document(workspace, full_report())
+    hits = found(viewer, q="injury", category="heading:liability")
+    assert hits == ["We are not liable for: loss of data; injury or death."]

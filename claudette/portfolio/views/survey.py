@@ -105,7 +105,7 @@ def clauses(request: MemberRequest) -> HttpResponse:
         "hits": [
             (
                 clause,
-                list(pieces(clause.text, 0, query.matches(clause.text))),
+                list(pieces(text, 0, query.matches(text))),
                 [
                     (finding, category_in(finding.category, language), wording.get(finding.rationale_id, ""))
                     for finding in sorted(clause.findings.all(), key=lambda finding: -finding.standing)
@@ -113,6 +113,7 @@ def clauses(request: MemberRequest) -> HttpResponse:
                 ],
             )
             for clause in found.clauses
+            for text in [f"{clause.text} {clause.items}".strip() if clause.findings.all() else clause.text]
         ],
         "results": found,
         "unchecked": query.categories
