@@ -32,6 +32,9 @@ FIRST_RELEASE_CATEGORIES = (
     "privacy_included",
 )
 
+# What a category's file says about fixing its terms, in words that each language has its own of.
+FIXING_KEYS = ("remedy", "wording", "tells", "adds", "provisos")
+
 UNDERCUT = "undercut"  # the one entry among the safeguards that marks their opposite
 
 Needs = tuple[tuple[str, ...], ...]  # sets of safeguards, any one of which makes a term fair
@@ -64,8 +67,10 @@ class Ground:
     needs: Needs
     by_experts: bool = False  # a restatement of a line in the ToS-100 knowledge base, whose number it has
     denies: str = ""  # a safeguard whose absence it states
+    fix: Literal["add", "replace", "delete"] = "replace"  # "add" keeps the sentence and adds safeguards
+    gives: tuple[str, ...] = ()  # the safeguards that "add" adds
     remedy: str = ""
-    wording: str = ""
+    wording: str = ""  # a fair term of this kind, with placeholders for the parties
 
 
 @dataclass(frozen=True)
@@ -81,6 +86,7 @@ class Category:
     needs: Needs = ()
     eased_by: tuple[str, ...] = ()  # safeguards worth showing that are never enough
     part_of: str = ""  # a wider category, whose safeguards also serve this one
+    fixing: dict[str, Any] = field(default_factory=dict, hash=False, repr=False)  # its FIXING_KEYS
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -102,11 +108,18 @@ def _category(path: Path) -> Category:
         basis, needs = own.pop("basis", table["basis"]), own.pop("needs", table.get("needs", ()))
         return own | {"legal_basis": tuple(LAW[key] for key in basis), "needs": tuple(map(tuple, needs))}
 
-    grounds = tuple(Ground(key, **terms(own)) for key, own in table.pop("grounds").items())
+    fixing = {key: table.pop(key) for key in FIXING_KEYS if key in table}
+    inherited = {"fix": table.pop("fix"), "remedy": fixing["remedy"], "wording": fixing["wording"]}
+
+    def ground(key: str, own: dict[str, Any]) -> Ground:
+        gives = tuple(own.pop("gives", table.get("needs", [()])[0]))
+        return Ground(key, gives=gives, **terms(inherited | own))
+
+    grounds = tuple(ground(key, own) for key, own in table.pop("grounds").items())
     given = {int(level): text for level, text in table.get("levels", {}).items()}
     levels = given or {ground.level: ground.text for ground in reversed(grounds)}
     parsed = {"levels": dict(sorted(levels.items())), "eased_by": tuple(table.get("eased_by", ()))}
-    return Category(path.stem, grounds=grounds, **terms(table | parsed))
+    return Category(path.stem, grounds=grounds, fixing=fixing, **terms(table | parsed))
 
 
 CATEGORIES = {

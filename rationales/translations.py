@@ -78,6 +78,11 @@ def translated_disclaimer(language: str) -> str:
     return _wording(language).get("disclaimer", DISCLAIMER)
 
 
+def drafting_tables(language: str) -> tuple[dict[str, Any], dict[str, Any]]:
+    """How a language words its fixes, and how it names parties. Both are empty where it has neither."""
+    return _table("fix", language), _table("drafting", language)
+
+
 def _citations(citations: tuple[Citation, ...], language: str) -> tuple[Citation, ...]:
     labels = _table("law", language)
     edition = f"/{language[:2].upper()}/" if labels else "/EN/"
