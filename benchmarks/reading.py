@@ -1,6 +1,7 @@
 """Reading speed by format, growth with size, and refusals past the limits, all in the capped child."""
 
 import io
+import json
 import sys
 import time
 import zipfile
@@ -9,8 +10,9 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from claudette.reading import ReadError, Source, limits
+from claudette.reading.document import Paragraph
 from claudette.reading.isolation import Reader
-from tests.reading.files import TERMS, WRITERS, as_text
+from tests.reading.files import TERMS, WRITERS, as_text, picture_of, saved
 
 WORDS = len(as_text(TERMS).split())
 SENTENCE = b"We may end it at any time, e.g. under Art. 6 of the Act. "
@@ -31,12 +33,21 @@ def word_bomb() -> bytes:
     return file.getvalue()
 
 
+def as_page_data(paragraphs: list[Paragraph]) -> bytes:
+    sections = [{"text": f"{paragraph.text} {number}"} for number, paragraph in enumerate(paragraphs)]
+    return f"<body><script>state = {json.dumps(sections)}</script></body>".encode()
+
+
 def main() -> None:
     started = time.perf_counter()
     with Reader() as reader:
         timed(reader, as_text(TERMS), "terms.md")
         print(f"| start the reader and read a first file | {time.perf_counter() - started:.2f} s |")
-        writers = WRITERS | {"Markdown": as_text, "one line": lambda ps: SENTENCE * (len(ps) * WORDS // 168)}
+        writers = WRITERS | {
+            "Markdown": as_text,
+            "page data": as_page_data,
+            "one line": lambda ps: SENTENCE * (len(ps) * WORDS // 168),
+        }
         for form, write in writers.items():
             name = "terms.md" if form == "Markdown" else "terms"
             timed(reader, write(TERMS), name)
@@ -44,6 +55,8 @@ def main() -> None:
                 timed(reader, write(TERMS * (size // WORDS)), name)[0] for size in (8_000, 80_000)
             )
             print(f"| read {form} | {80_000 / large:,.0f} words/s | 10× the size: {large / small:.1f}× |")
+        short, long = (timed(reader, saved(picture_of(as_text(TERMS * n).decode())))[0] for n in (3, 30))
+        print(f"| read a screenshot | {30 * WORDS / long:,.0f} words/s | 10× the size: {long / short:.1f}× |")
         refused = {
             "too many bytes": b"a " * limits.MAX_BYTES,
             "too many words": b"word " * (limits.MAX_WORDS + 1),

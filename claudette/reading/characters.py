@@ -45,7 +45,6 @@ GARBLED = gettext_noop(
 
 def decode(data: bytes, declared: str | None = None) -> str:
     """A file's text. `declared` is the charset that came with it, which yields to valid UTF-8."""
-    import chardet
     import webencodings
 
     if b"\0" not in data:
@@ -57,6 +56,8 @@ def decode(data: bytes, declared: str | None = None) -> str:
             declared = markup[1].decode()
         if (encoding := webencodings.lookup(declared or "")) and not encoding.name.startswith("utf"):
             return webencodings.decode(data, encoding)[0]
+    import chardet
+
     guess = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
     if guess is None:
         message = gettext_noop("This file is not text. Save it as UTF-8 text, and retry.")

@@ -133,7 +133,7 @@ class _Walker:
         self._in_link = was_in_link
 
     def _visit_all(self, nodes: list[LexborNode], nesting: int) -> None:
-        shadow = next((n for n in nodes[:3] if n.tag == "template" and "data-shadow" in n.attrs), None)
+        shadow = next((n for n in nodes if n.tag == "template" and "data-shadow" in n.attrs), None)
         if shadow:
             nodes = self._fill_slots(shadow, [node for node in nodes if node is not shadow], nesting)
         for node in nodes:

@@ -20,6 +20,7 @@ _NOT_A_WORD = re.compile(
     r"(?<!\S)(?:[!-~]{30,}|\S*?[@\d]\S*)|[\u0300-\u036f\u200d\u2190-\u2bff\U00010000-\U0001ffff]"
 )
 _NAME_OR_NUMBER = re.compile(r"(?:^| )\W?(?:[A-Z][a-zà-ž]|\d)")
+_SAMPLE = 400  # characters
 _SURE = 0.8  # probability
 _SHORTEST_SURE = 50  # bytes; a shorter passage only chooses between its neighbours' languages
 _STRAY_SENTENCES = 2
@@ -80,7 +81,14 @@ def identify(passages: list[str]) -> Languages:
 
 def likeliest(text: str) -> tuple[str, float]:
     """The code of any of 176 languages, and its probability."""
-    words = _NOT_A_WORD.sub("", text[:2000].replace("\n", " ")).lower()
+    return _predict(_words(text))
+
+
+def _words(text: str) -> str:
+    return _NOT_A_WORD.sub("", text[:_SAMPLE].replace("\n", " ")).lower()
+
+
+def _predict(words: str) -> tuple[str, float]:
     labels, probabilities = _identifier().predict(words)
     if not labels or not any(map(str.isalpha, words)):
         return DEFAULT, 0.0
@@ -98,10 +106,10 @@ def _identifier() -> Any:
 
 
 def _guess(text: str) -> _Guess:
-    size = len(_NOT_A_WORD.sub("", text[:2000]).encode())
+    size = len((words := _words(text)).encode())
     if size < 20 or _is_names(text):
         return _Guess(text, "", False)
-    language, probability = likeliest(text)
+    language, probability = _predict(words)
     return _Guess(text, language, probability >= _SURE and size >= _SHORTEST_SURE)
 
 

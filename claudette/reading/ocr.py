@@ -13,7 +13,7 @@ from itertools import pairwise
 from statistics import fmean, median
 
 import numpy as np
-from PIL import Image, ImageFilter, ImageOps
+from PIL import Image, ImageFilter, ImageOps, ImageStat
 
 from claudette.reading import limits
 from claudette.reading.characters import clean
@@ -61,15 +61,16 @@ def is_blank(image: Image.Image) -> bool:
 
 def shows_text(image: Image.Image) -> bool:
     """Whether a line of print crosses even paper. A logo has too few strokes, and a photo too many."""
-    ink = np.asarray(_flattened(image)) < 255 - _INK
+    marked = image.crop(ImageOps.invert(image).getbbox())
+    ink = np.asarray(_flattened(marked)) < 255 - _INK
     strokes = (ink[:, 1:] & ~ink[:, :-1]).sum(axis=1)
     printed = strokes >= 30
-    return bool(printed.sum() >= 4 and ink[printed].mean() < 0.5 and (strokes < 10).mean() > 0.1)
+    return bool(printed.sum() >= 4 and ink[printed].mean() < 0.5 and (strokes < 15).mean() > 0.05)
 
 
 def _flattened(image: Image.Image) -> Image.Image:
     """Dark print on white, whatever the colour of the paper and however it is lit."""
-    if np.median(image.resize((64, 64), Image.Resampling.NEAREST)) < 100:
+    if ImageStat.Stat(image).median[0] < 100:
         image = ImageOps.invert(image)
     paper = image.reduce(8).filter(ImageFilter.MaxFilter(7)).resize(image.size, Image.Resampling.BILINEAR)
     lit = np.asarray(image, np.uint16) * 255 // np.maximum(np.asarray(paper), 1)

@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
@@ -35,9 +36,16 @@ def embedded_terms(tree: LexborHTMLParser) -> list[Paragraph]:
     try:
         data: list[Any] = [_rows("".join(_streamed(scripts)))]
         data += [list(_values(script)) for script in scripts if not _STREAMED.search(script)]
-        return list(_paragraphs(_narrowed(data), ""))
+        return _once(list(_paragraphs(_narrowed(data), "")))
     except RecursionError:
         return []
+
+
+def _once(paragraphs: list[Paragraph]) -> list[Paragraph]:
+    """Data often holds the same text twice. A paragraph is a copy if a neighbour was beside it before."""
+    pairs = list(pairwise(["", *(paragraph.text for paragraph in paragraphs), ""]))
+    first = {pair: index for index, pair in reversed(list(enumerate(pairs)))}
+    return [p for i, p in enumerate(paragraphs) if first[pairs[i]] == i and first[pairs[i + 1]] == i + 1]
 
 
 def _streamed(scripts: list[str]) -> Iterator[str]:

@@ -204,3 +204,8 @@ def test_a_paragraph_that_is_a_picture_is_read_or_named(monkeypatch):
     assert lines_of(file.getvalue()) == ["Fees apply.", clause]
     monkeypatch.setenv("PATH", "")
     assert "picture" in reading_of(file.getvalue()).notices[0]
+
+
+@pytest.mark.parametrize("codec", ["utf-8", "cp1252"])
+def test_rtf_whose_letters_are_not_escaped(codec):
+    assert lines_of(r"{\rtf1\ansi Die Gebühr beträgt 5 €.}".encode(codec)) == ["Die Gebühr beträgt 5 €."]

@@ -228,7 +228,7 @@ STREAM = "1:" + json.dumps([["$", "p", None, {"children": text}] for text in (FI
     [
         f"<script type=application/json>{as_json(f'<p>{FIRST}</p><p>{SMALL}</p><p>{LAST}</p>')}</script>",
         f"<script>window.state = {as_json([{'text': text} for text in (FIRST, SMALL, LAST)])};</script>",
-        f"<script>start(JSON.parse({json.dumps(as_json([FIRST, SMALL, LAST]))}))</script>",
+        f"<script>start(JSON.parse({json.dumps(as_json([FIRST, SMALL, LAST] * 2))}))</script>",
         f"<script type=application/json>{as_json(list(map(rich_text, (FIRST, SMALL, LAST))))}</script>",
         f"<script>window.state={{page:{{id:1,body:'<p>{FIRST}</p><p>{SMALL}</p><p>{LAST}</p>'}}}}</script>",
         "".join(f"<script>f.push([1,{json.dumps(part)}])</script>" for part in (STREAM[:60], STREAM[60:])),

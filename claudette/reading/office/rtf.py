@@ -31,7 +31,7 @@ _PLACES = (
 _CELL, _LINE, _PICTURE = "\ue000", "\ue001", "\ue002"
 _PLACED_PICTURE = re.compile(f"{_PICTURE}([0-9]+){_PICTURE}")
 _HEX = re.compile(r"[\da-fA-F\s]+")
-_RAW_BYTE = re.compile(r"[\x80-\xff]")
+_RAW_BYTE = re.compile(r"[\udc80-\udcff]")
 _REPLACED = {"cell": _CELL, "nestcell": _CELL, "line": _LINE, "nestrow": "\\par ", "pntext": "", "field": ""}
 
 
@@ -44,13 +44,17 @@ class _Group:
 
 def read_rtf(data: bytes) -> Extraction:
     sorter = _Sorter()
-    sorter.sort(data.decode("latin-1"))
+    sorter.sort(data.decode(errors="surrogateescape"))  # some programs write UTF-8, whatever they declare
     try:
         body, notes, margins = (sorter.paragraphs(place) for place in ("body", "notes", "margins"))
     except (ValueError, LookupError, TypeError, OverflowError):
         raise DamagedError(gettext_noop("RTF file")) from None
     sorter.found.paragraphs = body + notes + small_print(margins)
     return sorter.found
+
+
+def _bytes(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
 
 
 class _Sorter:
@@ -67,8 +71,9 @@ class _Sorter:
             position = token.end()
             if token[1] == "bin":
                 size = max(int(token[2] or 0), 0)
-                self._tokens["picture"].append(text[position : position + size].encode("latin-1").hex())
-                position += size
+                binary = _bytes(text[position : position + size])[:size]
+                self._tokens["picture"].append(binary.hex())
+                position += len(binary.decode(errors="surrogateescape"))
             elif token[0] == "{":
                 self._open()
             elif token[0] == "}":
@@ -145,7 +150,7 @@ class _Sorter:
     def _write(self, token: str) -> None:
         group = self._groups[-1]
         if not group.omitting or token == "\\*":
-            self._out.append(_RAW_BYTE.sub(lambda byte: f"\\'{ord(byte[0]):02x}", token))
+            self._out.append(_RAW_BYTE.sub(lambda byte: f"\\'{_bytes(byte[0]).hex()}", token))
         elif group.place != "nowhere" and token.strip():
             self.found.remarks.append(LEFT_OUT)
 

@@ -1,6 +1,7 @@
 """A font with a broken character map looks right, and reads as noise."""
 
 import re
+from functools import lru_cache
 from itertools import groupby
 
 from claudette.reading.columns import Piece
@@ -9,7 +10,8 @@ from claudette.reading.languages import ANY
 
 _SHORTEST = 30  # characters that show what a passage is
 _NO_EVIDENCE = re.compile(
-    r"\S*(?:://|www\.|\w@[\w-]+\.|\.[a-z]{2,3}/)\S*|[._…·=*-]{3,}|(?<!\S)\W{0,3}\d[\d.,/:-]*\W{0,2}(?!\S)"
+    r"(?<!\S)\S*(?:://|www\.|\w@[\w-]+\.|\.[a-z]{2,3}/)\S*"
+    r"|[._…·=*-]{3,}|(?<!\S)\W{0,3}\d[\d.,/:-]*\W{0,2}(?!\S)"
 )
 _WORD = re.compile(r"[^\s\"'“”‘’„«»()\[\].,;:!?¿¡/-]{2,}")
 _CONSONANT = "[b-df-hj-np-tv-xz]"
@@ -35,6 +37,7 @@ def noise_among(lines: list[Piece]) -> list[Piece]:
     return noise
 
 
+@lru_cache(maxsize=5000)
 def _is_common(word: str) -> bool:
     return word in ANY.small_words or word in ANY.statement_words
 
