@@ -1,6 +1,5 @@
 """Contracts by categories, and where one contract stands among the others."""
 
-import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import median_low
@@ -14,12 +13,10 @@ from django.db.models import (
     IntegerField,
     Q,
     QuerySet,
-    TextField,
     Value,
 )
 from django.db.models.fields.json import KeyTextTransform, KeyTransform
 from django.db.models.functions import Cast, Coalesce, Lower
-from django.db.models.lookups import Contains
 from django.utils.translation import gettext as _
 
 from claudette.accounts.models import Workspace
@@ -92,9 +89,11 @@ class Cell:
         return sum(self.total >= least for least in _SHADES)
 
 
-def checked_for(categories: Iterable[str]) -> Q:
-    """As text, since SQLite cannot look into a JSON list."""
-    return Q(*(Contains(Cast("checked", TextField()), json.dumps(key)) for key in categories))
+def checked_for(workspace: Workspace, categories: Iterable[str]) -> Q:
+    """SQLite cannot look into a JSON list, but a workspace has only a few different ones."""
+    lists, wanted = workspace.documents.values_list("checked", flat=True).distinct(), set(categories)
+    enough = [each for each in lists if wanted.issubset(each)] or [sorted(wanted)]
+    return Q(*(Q(checked=each) for each in enough), _connector="OR")
 
 
 def contracts(
@@ -119,10 +118,10 @@ def contracts(
             term.reverse_ordering()
     if key not in ("name", "date"):
         # What was not wholly read or checked has few findings, and must not rank as the fairest.
-        complete = checked_for(ranked.categories) & Q(status="analyzed")
-        order.insert(
-            0, ExpressionWrapper(complete if key != sort else Q(status__in=READ), BooleanField()).desc()
-        )
+        counted = Q(status__in=READ)
+        if key != sort:
+            counted = Q(checked_for(workspace, ranked.categories), status="analyzed")
+        order.insert(0, ExpressionWrapper(counted, BooleanField()).desc())
     return documents.order_by(*order, "pk")
 
 

@@ -5,7 +5,8 @@ from datetime import date as Date
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet, Window
+from django.db.models.functions import RowNumber
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -82,13 +83,14 @@ def previous_version(version: Version) -> Version | None:
 
 def superseded(workspace: Workspace) -> QuerySet:
     """The ids of versions that do not stand for their service: the latest that could be read does."""
-    later = Q(date__gt=OuterRef("date")) | Q(date=OuterRef("date"), pk__gt=OuterRef("pk"))
-    read, siblings = Q(document__status__in=READ), Version.objects.filter(service=OuterRef("service"))
-    versions = scoped(workspace, Version, "service__workspace")
-    outranked = (read & Exists(siblings.filter(read, later))) | (
-        ~read & Exists(siblings.filter(read | later))
+    read = ExpressionWrapper(Q(document__status__in=READ), BooleanField())
+    rank = Window(RowNumber(), partition_by="service", order_by=[read.desc(), "-date", "-pk"])
+    return (
+        scoped(workspace, Version, "service__workspace")
+        .alias(rank=rank)
+        .filter(rank__gt=1)
+        .values("document")
     )
-    return versions.filter(outranked).values("document")
 
 
 def current_documents(workspace: Workspace) -> QuerySet[Document]:

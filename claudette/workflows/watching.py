@@ -82,8 +82,8 @@ def _wait_for_one_footing(job: Refresh, documents: list[Document]) -> bool:
 
     Each analysis that this waits for queues another refresh when it ends.
     """
-    current = Analysis.objects.filter(pk__in=[document.current_id for document in documents])
-    if current.values("release", "configuration").distinct().count() < 2:
+    current = Document.objects.filter(pk__in=[document.pk for document in documents])
+    if current.values("current__release", "current__configuration").distinct().count() < 2:
         return False
     configuration = current_configuration(job.workspace)
     release = release_of(analyzer_for(job.workspace, draft_of(configuration)))

@@ -217,7 +217,8 @@ def _safeguarded_otherwise(
         "added": sorted((change.new.start, change.new.end) for change in changes if change.new),
     }
     reported = {change.new.start: change for change in changes if change.new}
-    more, told = [], set()
+    more: list[Change] = []
+    told: set[tuple[int, str]] = set()
     for old, new in ((old.clause, new.clause) for old, new in pairs):
         change = reported.get(new.start)
         moved = old.section and new.section and _letters(old.section) != _letters(new.section)

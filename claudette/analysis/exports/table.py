@@ -107,6 +107,6 @@ def _finding(shown: ShownFinding) -> Cells:
         "covers": " | ".join(item.words for item in shown.covered),
         "safeguards": " | ".join(map(str, shown.safeguards)),
         "missing": " | ".join(shown.missing),
-        "set_aside": because and because.reason,
-        "set_aside_by": because and " | ".join(shown.excerpt(span).words for span in because.spans),
+        "set_aside": because.reason if because else None,
+        "set_aside_by": " | ".join(shown.excerpt(span).words for span in because.spans) if because else None,
     }

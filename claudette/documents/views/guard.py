@@ -9,6 +9,7 @@ from django.http import Http404
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
+from django.utils.translation import get_language
 
 from claudette.accounts.access import MemberRequest, View, requires, scoped
 from claudette.accounts.models import Role
@@ -53,3 +54,7 @@ def may_delete(request: MemberRequest, document: Document) -> bool:
         return True
     own = document.created_by_id == request.user.pk
     return request.role >= (Role.ANNOTATOR if own else Role.EXPERT)
+
+
+def reader_language() -> str:
+    return get_language() or settings.LANGUAGE_CODE

@@ -5,7 +5,6 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import HttpResponse, HttpResponseBadRequest
 from django.shortcuts import redirect, render
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -16,7 +15,7 @@ from claudette.analysis.exports import ExportError
 from claudette.documents.models import Document
 from claudette.documents.reports import lock_verdicts
 from claudette.documents.submitting import tidy_name
-from claudette.documents.views.guard import for_document, may_delete
+from claudette.documents.views.guard import for_document, may_delete, reader_language
 from claudette.documents.views.result import explanation_of
 from claudette.portfolio.deleting import delete_documents
 from claudette.portfolio.downloads import download
@@ -27,7 +26,7 @@ from claudette.review.feedback import FeedbackError, give_feedback
 @for_document(Role.VIEWER)
 def report(request: MemberRequest, document: Document, format: str) -> HttpResponse:
     try:
-        return download(document, format, get_language(), near_misses="near_misses" in request.GET)
+        return download(document, format, reader_language(), near_misses="near_misses" in request.GET)
     except ExportError as error:
         messages.error(request, str(error))
         return redirect(document)

@@ -9,7 +9,6 @@ from django.db.models import Count, Max, Q
 from django.db.models.functions import Lower
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -18,6 +17,7 @@ from claudette.accounts.audit import record
 from claudette.accounts.models import Role
 from claudette.documents.models import Analysis, named
 from claudette.documents.submitting import Submission, submit
+from claudette.documents.views.guard import reader_language
 from claudette.leases.models import State
 from claudette.portfolio.forms import ServiceForm, VersionForm
 from claudette.portfolio.models import Check, Refresh, Service
@@ -119,7 +119,7 @@ def _page(request: MemberRequest, service: Service, form: VersionForm) -> HttpRe
         comparing = True
     context = {
         "service": service,
-        "check_error": translator(get_language()).stored(service.check_error),
+        "check_error": translator(reader_language()).stored(service.check_error),
         "rows": [
             (each, before.get(each), each.summary if each in summed_up else {}) for each in versions[::-1]
         ],

@@ -6,7 +6,6 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from claudette.accounts.access import MemberRequest, requires, scoped, search_words
@@ -17,7 +16,7 @@ from claudette.analysis.exports.presenting import category_in
 from claudette.documents.configuration import current_draft
 from claudette.documents.models import READ, Document
 from claudette.documents.reports import readable
-from claudette.documents.views.guard import for_document
+from claudette.documents.views.guard import for_document, reader_language
 from claudette.portfolio import heatmap
 from claudette.portfolio.downloads import download_all
 from claudette.portfolio.forms import SearchForm
@@ -31,7 +30,7 @@ from rationales.translations import translated_rationale
 @requires(Role.VIEWER)
 def heat_map(request: MemberRequest) -> HttpResponseBase:
     categories = current_draft(request.workspace).categories()
-    headings, sort = heatmap.topics(categories, get_language()), request.GET.get("sort", "")
+    headings, sort = heatmap.topics(categories, reader_language()), request.GET.get("sort", "")
     having, ranked = (
         topic_named(key, headings) for key in (request.GET.get("category", ""), sort.removeprefix("-"))
     )
@@ -42,7 +41,7 @@ def heat_map(request: MemberRequest) -> HttpResponseBase:
     )
     if (format := request.GET.get("download")) in ("csv", "xlsx"):
         try:
-            return download_all(documents, str(format), get_language(), list(categories))
+            return download_all(documents, str(format), reader_language(), list(categories))
         except ExportError as error:
             messages.error(request, str(error))
             return redirect("portfolio:heat_map")
@@ -90,7 +89,7 @@ def _newer(document: Document, unread: dict[int, Version]) -> Version | None:
 
 @requires(Role.VIEWER)
 def clauses(request: MemberRequest) -> HttpResponse:
-    form, draft, language = SearchForm(request.GET), current_draft(request.workspace), get_language()
+    form, draft, language = SearchForm(request.GET), current_draft(request.workspace), reader_language()
     headings = heatmap.topics(draft.categories(), language)
     query = form.query(headings) if form.is_valid() else Query()
     askable = query.terms or (not query.text and (query.of_findings or query.document))
@@ -117,7 +116,9 @@ def clauses(request: MemberRequest) -> HttpResponse:
         ],
         "results": found,
         "unchecked": query.categories
-        and _searched(request, query).exclude(heatmap.checked_for(query.categories)).count(),
+        and _searched(request, query)
+        .exclude(heatmap.checked_for(request.workspace, query.categories))
+        .count(),
         "headings": headings,
         "rationales": [
             (part.name, [(key, wording[key]) for key in memory if memory[key].category == part.key])
@@ -138,6 +139,6 @@ def _searched(request: MemberRequest, query: Query) -> QuerySet[Document]:
 @for_document(Role.VIEWER)
 def standing(request: MemberRequest, document: Document) -> HttpResponse:
     rows = heatmap.places(
-        document, heatmap.topics(current_draft(request.workspace).categories(), get_language())
+        document, heatmap.topics(current_draft(request.workspace).categories(), reader_language())
     )
     return render(request, "portfolio/standing.html", {"document": document, "rows": rows})

@@ -5,7 +5,6 @@ from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
-from django.utils.translation import get_language
 from django.views.decorators.http import require_POST
 
 from claudette.accounts.access import MemberRequest, requires, scoped
@@ -14,7 +13,7 @@ from claudette.accounts.models import Role
 from claudette.analysis.comparison.telling import Telling
 from claudette.analysis.comparison.writing import write
 from claudette.documents.models import Document
-from claudette.documents.views.guard import for_document
+from claudette.documents.views.guard import for_document, reader_language
 from claudette.portfolio.downloads import attachment
 from claudette.portfolio.forms import FilingForm
 from claudette.portfolio.models import Service, Version
@@ -66,13 +65,14 @@ def compare(request: MemberRequest, old: UUID, new: UUID) -> HttpResponse:
     comparison = compare_documents(before, after)
     if "download" in request.GET:
         return HttpResponse(
-            write("html", comparison, language=get_language()), headers=attachment("what changed", "html")
+            write("html", comparison, language=reader_language()),
+            headers=attachment("what changed", "html"),
         )
     context = {
         "old": before,
         "new": after,
         "comparison": comparison,
-        "telling": Telling(comparison, get_language()),
+        "telling": Telling(comparison, reader_language()),
     }
     return render(request, "portfolio/compare.html", context)
 
