@@ -126,6 +126,8 @@ def _is_names(text: str) -> bool:
 
 def _is_stray(text: str, language: str, main: str) -> bool:
     """A whole sentence, and not one in the main language that only names foreign laws or firms."""
+    if likeliest(re.sub(r"\([^()]*\)", "", text))[0] != language:
+        return False
     own = LANGUAGES[language].small_words if language in LANGUAGES else ()
     words = [word for word in text.split() if len(word) > 1]
     native = {word for word in words if word in LANGUAGES[main].small_words and word not in own}

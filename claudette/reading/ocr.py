@@ -60,12 +60,12 @@ def is_blank(image: Image.Image) -> bool:
 
 
 def shows_text(image: Image.Image) -> bool:
-    """Whether a line of print crosses even paper. A logo has too few strokes, and a photo too many."""
+    """Whether a line of print crosses even paper. A logo has too few strokes, and a photo no such paper."""
     marked = image.crop(ImageOps.invert(image).getbbox())
-    ink = np.asarray(_flattened(marked)) < 255 - _INK
+    shades = np.asarray(_flattened(marked))
+    ink = shades < 255 - _INK
     strokes = (ink[:, 1:] & ~ink[:, :-1]).sum(axis=1)
-    printed = strokes >= 30
-    return bool(printed.sum() >= 4 and ink[printed].mean() < 0.5 and (strokes < 15).mean() > 0.05)
+    return bool((strokes >= 30).sum() >= 4 and (shades > 235).mean() > 0.62)
 
 
 def _flattened(image: Image.Image) -> Image.Image:

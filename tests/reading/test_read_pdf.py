@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
+from sklearn.datasets import load_sample_image
 
 from claudette.reading.document import LEFT_OUT
 from tests.reading.files import (
@@ -194,9 +195,14 @@ def test_noise_that_the_page_shows_too_is_named_and_not_judged():
     assert "(page 1)" in reading.notices[0]
 
 
-def test_a_logo_needs_no_ocr(monkeypatch):
+@pytest.mark.parametrize(
+    "image",
+    [picture_of("ACME Ltd", "navy", "white", size=60), Image.fromarray(load_sample_image("china.jpg"))],
+    ids=["logo", "photo"],
+)
+def test_a_logo_or_a_photo_needs_no_ocr(image, monkeypatch):
     monkeypatch.setenv("PATH", "")
-    logo = ImageReader(picture_of("ACME Ltd", "navy", "white", size=60))
+    logo = ImageReader(image)
 
     assert reading_of(page_with(lambda canvas: canvas.drawImage(logo, 50, 450, 300, 60))).notices == []
 
