@@ -15,6 +15,10 @@ class ModelError(Exception):
     """A model or its encoder cannot be loaded. The message says what to do."""
 
 
+class EncoderError(ModelError):
+    """A base encoder is missing or damaged, and could not be fetched."""
+
+
 @cache
 def encoder_folder(name: str) -> Path:
     """`CLAUDETTE_ENCODERS` names a folder with one subfolder per encoder, for machines with no network."""
@@ -23,7 +27,7 @@ def encoder_folder(name: str) -> Path:
     if root := os.environ.get("CLAUDETTE_ENCODERS"):
         folder = Path(root).expanduser() / name.rpartition("/")[2]
         if not (folder / "config.json").is_file():
-            raise ModelError(f"CLAUDETTE_ENCODERS is set, but {folder} does not hold a copy of {name}.")
+            raise EncoderError(f"CLAUDETTE_ENCODERS is set, but {folder} does not hold a copy of {name}.")
         return folder
 
     return _download(name)
@@ -46,7 +50,7 @@ def _download(name: str) -> Path:
     try:
         paths = [hf_hub_download(name, file, tqdm_class=Bar) for file in _FILES]
     except OSError as error:
-        raise ModelError(
+        raise EncoderError(
             f"The encoder {name} could not be downloaded ({error}). "
             "Connect to the network, or set CLAUDETTE_ENCODERS to a folder that holds it."
         ) from error

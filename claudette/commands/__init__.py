@@ -3,8 +3,11 @@
 import os
 import sys
 from importlib import import_module
+from importlib.util import find_spec
 
 import click
+
+from claudette.commands.failures import CallError, CommandFailure, Exit, fail
 
 # Each is the `command` of the module with its name, and needs no database.
 STANDALONE = {
@@ -16,6 +19,7 @@ STANDALONE = {
     "evaluate": "Run a published protocol.",
     "bench": "Time Claudette and its peers.",
 }
+NEED_TORCH = ("train", "evaluate", "bench")
 # The commonest Django management commands; any other name also goes to Django.
 SITE = {
     "serve": "Run the site and a worker.",
@@ -29,8 +33,16 @@ SITE = {
 
 def main() -> None:
     name, *arguments = sys.argv[1:] or ["--help"]
+    try:
+        _run(name, arguments)
+        sys.stdout.flush()
+    except (Exception, KeyboardInterrupt) as error:
+        fail(error)
+
+
+def _run(name: str, arguments: list[str]) -> None:
     if name in STANDALONE:
-        import_module(f"{__name__}.{name}").command(arguments, prog_name=f"claudette {name}")
+        _run_standalone(name, arguments)
     elif name in ("-h", "--help"):
         click.echo("Usage: claudette COMMAND [OPTIONS]\n")
         for command, summary in (STANDALONE | SITE).items():
@@ -43,14 +55,43 @@ def main() -> None:
         _run_site_command(name, arguments)
 
 
+def _run_standalone(name: str, arguments: list[str]) -> None:
+    if name in NEED_TORCH and not all(map(find_spec, ("torch", "transformers", "onnx", "sklearn"))):
+        from memnet.engines import INSTALL_EXTRA
+
+        message = f"`claudette {name}` needs the torch extra. In a clone, run: {INSTALL_EXTRA}"
+        raise CommandFailure(message, Exit.PART_MISSING)
+    command, language = import_module(f"{__name__}.{name}").command, None
+    # Not click's own main, which exits 1 on an interrupt or a closed pipe.
+    try:
+        with command.make_context(f"claudette {name}", arguments) as context:
+            language = context.params.get("language")
+            command.invoke(context)
+    except click.exceptions.Exit as done:
+        sys.exit(done.exit_code)
+    except click.exceptions.NoArgsIsHelpError as usage:
+        usage.show()
+        sys.exit(Exit.WRONG_CALL)
+    except Exception as error:
+        fail(error, language)
+
+
 def _run_site_command(name: str, arguments: list[str]) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "claudette.settings"
     import django
+    from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line, get_commands
+    from django.db import Error
 
-    django.setup()
+    try:
+        django.setup()
+    except (ImproperlyConfigured, ValueError) as error:
+        raise CallError(f"A setting is wrong: {error}") from error
     django_name = name.replace("-", "_")
     if django_name not in (*get_commands(), "help"):
-        click.echo(f"There is no command {name!r}. `claudette --help` lists them.", err=True)
-        sys.exit(2)
-    execute_from_command_line(["claudette", django_name, *arguments])
+        raise CallError(f"There is no command {name!r}. `claudette --help` lists them.")
+    try:
+        execute_from_command_line(["claudette", django_name, *arguments])
+    except Error as error:
+        advice = "Check DATABASE_URL and CLAUDETTE_HOME, and that `claudette migrate` has run."
+        raise CommandFailure(f"The database cannot be used. {advice} {error}", Exit.DATABASE) from error

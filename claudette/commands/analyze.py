@@ -10,9 +10,12 @@ from claudette.analysis import Analyzer, Report, Source
 from claudette.analysis.exports import FORMATS, ExportError, export, printable, terminal
 from claudette.analysis.inputs import Input, load
 from claudette.commands.analyzer_options import with_analyzer
-from claudette.commands.common import CallError, files_in
+from claudette.commands.common import files_in, language_option
+from claudette.commands.failures import CallError, Exit
+from claudette.commands.output import write_output
 from claudette.reading import ReadError
 from claudette.reading.limits import MAX_BYTES
+from claudette.translation import translator
 
 LEVELS = {"potentially": 2, "clearly": 3}
 
@@ -26,17 +29,22 @@ LEVELS = {"potentially": 2, "clearly": 3}
     "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write here, not to stdout."
 )
 @click.option("--fail-on", type=click.Choice(list(LEVELS)), help="Exit 1 if a finding reaches this level.")
+@click.option("--near-misses", is_flag=True, help="Also show what scored too little for a flag.")
+@language_option
 @with_analyzer
 def command(
     paths: Sequence[str],
     format_name: str | None,
     output: Path | None,
     fail_on: str | None,
+    near_misses: bool,
+    language: str,
     analyzer: Analyzer,
 ) -> None:
     """Find clauses that may be unfair in files, folders, web addresses or standard input (-).
 
-    Exit codes: 0 done; 1 --fail-on met; 2 wrong call, pack or rules; 3 a file failed or was read in part.
+    Exit codes: 0 done; 1 --fail-on met; 2 wrong call, pack or rules; 3 a file failed or was read in part;
+    4 no encoder; 5 the report could not be written.
     """
     inputs = [item for path in paths for item in _expand(path)]
     format_name = format_name or _format_for(output)
@@ -51,25 +59,32 @@ def command(
     ):
         raise CallError(f"{output} is one of the contracts. Choose another name for the report.")
 
-    exit_codes = {0}
+    exit_codes, words = {Exit.DONE}, translator(language)
 
     def watched(reports: Iterable[Report]) -> Iterator[Report]:
         for number, report in enumerate(reports, 1):
             if report.status != "analyzed":
-                exit_codes.add(3)
-                reason = report.error.message if report.error else " ".join(report.notices)
+                exit_codes.add(Exit.INCOMPLETE)
+                reason = " ".join(
+                    map(words.stored, [report.error.message] if report.error else report.notices)
+                )
                 click.echo(printable(f"{report.source}: {report.status}: {reason}"), err=True)
-            elif fail_on and any(f.level >= LEVELS[fail_on] for c in report.clauses for f in c.findings):
-                exit_codes.add(1)
+            elif fail_on and any(
+                f.standing_level >= LEVELS[fail_on] for c in report.clauses for f in c.findings
+            ):
+                exit_codes.add(Exit.FINDINGS)
             if len(inputs) > 1 and sys.stderr.isatty() and (output or not sys.stdout.isatty()):
                 click.echo(f"{number} of {len(inputs)}\r", err=True, nl=number == len(inputs))
             yield report
 
     try:
-        original = load(inputs[0]).data if format_name == "marked-pdf" else None
+        original = load(inputs[0]).data if FORMATS[format_name].needs_original else None
         reports = watched(analyzer.analyze_many(inputs))
-        chunks = export(format_name, reports, original=original, **({} if output else terminal()))
-        _write(chunks, output)
+        look = {} if output else terminal()
+        chunks = export(
+            format_name, reports, language=language, near_misses=near_misses, original=original, **look
+        )
+        write_output(chunks, output)
     except (ExportError, ReadError) as error:
         raise CallError(str(error)) from error
     sys.exit(max(exit_codes))
@@ -87,13 +102,6 @@ def _expand(path: str) -> Sequence[Input]:
 
 
 def _format_for(output: Path | None) -> str:
-    suffix = output.suffix.lower() if output else ""
-    return next((name for name, format in FORMATS.items() if format.suffix == suffix), "text")
-
-
-def _write(chunks: Iterator[bytes], output: Path | None) -> None:
-    # The file is opened after the first chunk is made, so a refused export leaves an earlier report whole.
-    with click.open_file(str(output or "-"), "wb", lazy=bool(output)) as file:
-        for chunk in chunks:
-            file.write(chunk)
-            file.flush()
+    """The format that is named after the file's ending, since others may share that ending."""
+    ending = output.suffix.lower() if output else ""
+    return next((name for name, format in FORMATS.items() if f".{name}" == format.suffix == ending), "text")

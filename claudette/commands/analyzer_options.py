@@ -9,9 +9,8 @@ import click
 
 from claudette.analysis import Analyzer
 from claudette.commands.clause_cache import ClauseCache
-from claudette.commands.common import CallError
+from claudette.commands.failures import CallError
 from claudette.home import home
-from memnet.encoders import ModelError
 from rationales import PackError, Rationale, parse_pack
 from rationales.packs import MAX_PACK_BYTES
 
@@ -50,11 +49,8 @@ def with_analyzer(command: Callable[..., None]) -> Callable[..., None]:
             raise CallError("Two of the packs use the same id.")
         removed = [slot.strip() for group in without for slot in group.split(",") if slot.strip()]
         cache = None if no_cache else ClauseCache(home() / "clause-cache.sqlite3")
-        try:
-            rule_set = _read_rules(rules, added) if rules else None
-            command(analyzer=Analyzer(added, removed, rule_set, high_recall, models, cache), **others)
-        except (PackError, ModelError) as error:
-            raise CallError(str(error)) from error
+        rule_set = _read_rules(rules, added) if rules else None
+        command(analyzer=Analyzer(added, removed, rule_set, high_recall, models, cache), **others)
 
     return run
 

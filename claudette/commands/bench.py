@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from claudette.commands.common import CallError, files_in
+from claudette.commands.common import files_in
+from claudette.commands.failures import CallError
 from claudette_lab.evaluation import speed
-from memnet.encoders import ModelError
 
 
 @click.command()
@@ -29,8 +29,5 @@ def command(paths: Sequence[Path], peer_clauses: int) -> None:
     )
     if not reports:
         raise CallError("None of the files could be analysed. `claudette analyze` says why.")
-    try:
-        click.echo(speed.latency(reports) + "\n")
-        click.echo(speed.throughput(reports, peer_clauses))
-    except ModelError as error:
-        raise CallError(str(error)) from error
+    click.echo(speed.latency(reports) + "\n")
+    click.echo(speed.throughput(reports, peer_clauses))

@@ -9,12 +9,9 @@ from pathlib import Path
 import click
 
 from claudette.home import corpora_folder
+from claudette.translation import languages
 
 Progress = Callable[[float], None]
-
-
-class CallError(click.ClickException):
-    exit_code = 2
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -44,6 +41,15 @@ corpora_option = click.option(
     default=corpora_folder,
     callback=_check_corpora,
     help="Where the corpora are.  [default: where `data fetch` put them]",
+)
+
+
+language_option = click.option(
+    "--language",
+    type=click.Choice(languages()),
+    default="en",
+    show_default=True,
+    help="The language that the report is written in.",
 )
 
 

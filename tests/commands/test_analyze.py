@@ -1,24 +1,22 @@
 import json
 import subprocess
 import sys
+from functools import partial
 from importlib.resources import files
 
+import docx
 import pytest
-from click.testing import CliRunner
 
 from claudette.analysis import Analyzer
-from claudette.commands.analyze import command
+from claudette.translation import translator
 
 TERMS = files("claudette.documents").joinpath("sample.md").read_text("utf-8")
 
 
 @pytest.fixture
-def analyze(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def analyze(claudette, tmp_path):
     (tmp_path / "terms.md").write_text(TERMS, "utf-8")
-    return lambda *arguments, **options: CliRunner().invoke(
-        command, arguments, catch_exceptions=False, **options
-    )
+    return partial(claudette, "analyze")
 
 
 def reports(result):
@@ -72,6 +70,7 @@ def test_the_memory_can_be_changed(analyze, tmp_path):
         (["--rationales", "terms.md"], "not valid TOML"),
         (["--rules", "terms.md"], "terms.md"),
         (["--model", "terms.md"], "not a Claudette model"),
+        (["--language", "xx"], "'de'"),
         (["--output", "terms.md"], "one of the contracts"),
         (["--output", "no/folder/report.txt"], "no folder"),
     ],
@@ -80,12 +79,26 @@ def test_a_wrong_call_exits_2_and_loses_nothing(analyze, tmp_path, arguments, ca
     result = analyze("terms.md", *arguments)
     assert (result.exit_code, result.stdout) == (2, "")
     assert cause in result.stderr
+    assert result.stderr.count("\n") == 1
     assert (tmp_path / "terms.md").read_text("utf-8") == TERMS
 
 
 def test_the_output_name_chooses_the_format(analyze, tmp_path):
     analyze("terms.md", "-o", "report.pdf")
     assert (tmp_path / "report.pdf").read_bytes().startswith(b"%PDF")
+    analyze("terms.md", "-o", "report.docx")
+    assert len(docx.Document(tmp_path / "report.docx").comments) > 0
+
+
+def test_the_report_and_its_errors_come_in_the_language_asked_for(analyze, tmp_path):
+    (tmp_path / "empty.md").touch()
+    english = Analyzer().analyze("empty.md").error.message
+    assert translator("de").stored(english) in analyze("empty.md", "--language=de").stderr
+    assert '<html lang="de"' in analyze("terms.md", "--format=html", "--language=de").stdout
+
+
+def test_near_misses_are_shown_when_asked_for(analyze):
+    assert len(analyze("terms.md", "--near-misses").stdout) > len(analyze("terms.md").stdout)
 
 
 def test_a_damaged_cache_only_costs_time(analyze, tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from claudette.commands.data import command
-from memnet import fetching
+from claudette_lab import fetching
 
 NAME, DATA = "tos100/KB/A_KB.txt", b"a ground"
 

@@ -4,7 +4,6 @@ from tempfile import NamedTemporaryFile
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.db import Error
 
 from claudette.operations.backups import write_backup
 
@@ -30,8 +29,5 @@ class Command(BaseCommand):
                 finally:
                     Path(draft.name).unlink(missing_ok=True)
         except OSError as error:
-            raise CommandError(f"{file} could not be written: {error.strerror}.") from error
-        except Error as error:
-            advice = "Check DATABASE_URL and CLAUDETTE_HOME, and that `claudette migrate` has run."
-            raise CommandError(f"The database could not be read. {advice} {error}") from error
+            raise CommandError(f"{file} could not be written: {error.strerror}.", returncode=5) from error
         self.stdout.write(f"Wrote {file}. Documents: {manifest.rows['documents.Document']:,}.")

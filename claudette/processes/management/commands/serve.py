@@ -7,7 +7,7 @@ from typing import Any
 
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.db import OperationalError, connection
+from django.db import connection
 
 from claudette.accounts.links import DEFAULT_PORT, issue, note_port, site_url
 from claudette.accounts.models import Link
@@ -29,10 +29,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, port: int, **options: Any) -> None:
         _check_free(port)
-        try:
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-        except OperationalError as error:
-            raise CommandError(f"The database cannot be reached. Check DATABASE_URL. {error}") from error
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
         note_port(port)
         link = issue(Link.Purpose.SIGN_IN, user=site_owner())
         connection.close()
