@@ -12,7 +12,8 @@ from rationales.translations import drafting_tables
 
 ROLES = {"we": "provider", "you": "customer"}
 _INNERMOST = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
-_SAME_DENIALS = {"serious_grounds": "valid_reason", "same_right": "valid_reason"}
+_NO_FORMS = ("found", "voice")
+_SAME_DENIALS = {"serious_grounds": "valid_reason"}
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,13 @@ class Phrasebook:
             for match in re.finditer(way["found"], text)
         )
 
+    def names(self, role: str, party: Party, text: str) -> bool:
+        """Whether the text has the party's name or, for one without, any of its pronouns."""
+        way = self.drafting[role][party.way]
+        words = [party.name] if party.name else [way[key] for key in way if key not in _NO_FORMS and way[key]]
+        ending = "" if party.name else r"\b"  # a name may be a stem
+        return any(re.search(rf"\b{re.escape(word)}{ending}", text, re.IGNORECASE) for word in words)
+
     def fill(self, wording: str, parties: Parties) -> str:
         """Braces that hold no placeholder stay as they are, since users write wording too."""
         ways = {role: self.drafting[role][party.way] for role, party in parties.items()}
@@ -65,7 +73,7 @@ class Phrasebook:
             key: (form, parties[role].name)
             for role, way in ways.items()
             for key, form in way.items()
-            if key not in ("found", "voice")
+            if key not in _NO_FORMS
         }
 
         def filled(match: re.Match[str]) -> str:

@@ -34,6 +34,10 @@ class Draft:
         known = {rationale.id: rationale for rationale in (*builtin_rationales(), *self.rationales)}
         return {key: rationale for key, rationale in known.items() if key not in self.without}
 
+    def house(self) -> dict[str, Rationale]:
+        """The rationales that may have the workspace's own remedy and wording."""
+        return {rationale.id: rationale for rationale in self.rationales}
+
     def nameable(self) -> tuple[Rationale, ...]:
         """The rationales that rules may name. A retired built-in is one, and simply never matches."""
         return (*builtin_rationales(), *self.rationales)

@@ -1,7 +1,7 @@
 """Stored documents as files to keep."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from urllib.parse import urlsplit
 
@@ -14,7 +14,8 @@ from django.utils.translation import override
 
 from claudette.analysis.exports import FORMATS, ExportError, export
 from claudette.analysis.report import Report
-from claudette.documents.configuration import current_draft
+from claudette.analysis.suggestions import Edit
+from claudette.documents.configuration import Draft, current_draft
 from claudette.documents.models import Document, Upload
 from claudette.documents.reports import report_or_reason
 from claudette.review.signing import review_status
@@ -23,7 +24,11 @@ WORKBOOK_DOCUMENTS = 1_000
 
 
 def download(
-    document: Document, format: str, language: str = "en", near_misses: bool = False
+    document: Document,
+    format: str,
+    language: str = "en",
+    near_misses: bool = False,
+    edits: Sequence[Edit] | None = None,
 ) -> HttpResponse:
     """With people's verdicts, dated by its analysis. Raises ExportError."""
     if not document.current or not document.current.finished_at:
@@ -31,6 +36,7 @@ def download(
     uploads = Upload.objects.filter(document=document)
     upload = uploads.first() if format in FORMATS and FORMATS[format].needs_original else None
     report = replace(report_or_reason(document), source=document.name)
+    known = current_draft(document.workspace)
     chunks = export(
         format,
         [report],
@@ -39,7 +45,9 @@ def download(
         review_status=review_status(document, report),
         original=bytes(upload.data) if upload else None,
         day=timezone.localdate(document.current.finished_at),
-        categories=list(current_draft(document.workspace).categories()),
+        categories=list(known.categories()),
+        house=known.house(),
+        edits=edits,
     )
     name = urlsplit(document.url).hostname if document.url == document.name else None
     stem = name or re.sub(r"\.\w{2,4}$", "", document.name)
@@ -47,7 +55,7 @@ def download(
 
 
 def download_all(
-    documents: QuerySet[Document], format: str, language: str, categories: list[str]
+    documents: QuerySet[Document], format: str, language: str, known: Draft
 ) -> StreamingHttpResponse:
     """The findings of many documents as one table."""
     if format == "xlsx" and documents.count() > WORKBOOK_DOCUMENTS:
@@ -68,7 +76,8 @@ def download_all(
         reports(),
         language=language,
         review_status=lambda report: signed.pop(id(report)),
-        categories=categories,
+        categories=list(known.categories()),
+        house=known.house(),
     )
     return StreamingHttpResponse(chunks, headers=attachment("portfolio", format))
 

@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from importlib import import_module
@@ -13,7 +13,9 @@ from typing import Any, Literal
 from claudette.analysis.exports.account import ExportError, Options
 from claudette.analysis.exports.characters import printable
 from claudette.analysis.report import Report
+from claudette.analysis.suggestions import Edit
 from claudette.translation import gettext_noop, translator
+from rationales import Rationale
 
 __all__ = ["FORMATS", "ExportError", "Format", "export", "export_batch", "printable", "terminal"]
 
@@ -39,7 +41,15 @@ FORMATS = {
     "xlsx": Format(gettext_noop("Excel workbook"), f"{_OFFICE}.spreadsheetml.sheet", ".xlsx", binary=True),
     "pdf": Format(gettext_noop("PDF report"), "application/pdf", ".pdf", binary=True),
     "docx": Format(
-        gettext_noop("Word, with comments"), f"{_OFFICE}.wordprocessingml.document", ".docx", True, True
+        gettext_noop("Word, with comments"), f"{_OFFICE}.wordprocessingml.document", ".docx", True, True, True
+    ),
+    "redline": Format(
+        gettext_noop("Word, with suggested changes"),
+        f"{_OFFICE}.wordprocessingml.document",
+        ".redline.docx",
+        True,
+        True,
+        True,
     ),
     "marked-pdf": Format(
         gettext_noop("Original PDF, highlighted"), "application/pdf", ".marked.pdf", True, True, True
@@ -59,12 +69,16 @@ def export(
     colour: bool = False,
     width: int = 100,
     categories: Sequence[str] = (),
+    house: Mapping[str, Rationale] | None = None,
+    edits: Sequence[Edit] | None = None,
+    notify: Callable[[str], object] = str,
 ) -> Iterator[bytes]:
     """The reports in one of `FORMATS`, in chunks, worded in `language`.
 
     `review_status`, or a function that gives each report's, replaces the count of verdicts, and `day` today's
     date. `original` is the file that was analysed. `colour` and `width` are for text.
-    `categories` are those in force beyond the built-in ones.
+    `categories` are those in force beyond the built-in ones. `house` has rationales with their own wording.
+    `edits` take the suggestions' place in a redline. `notify` is told of clauses that a Word file lacks.
     """
     words = translator(language)
     if format not in FORMATS:
@@ -78,7 +92,17 @@ def export(
             )
             raise ExportError(message % {"format": format})
     options = Options(
-        day or date.today(), words, review_status, original, near_misses, colour, width, categories
+        day or date.today(),
+        words,
+        review_status,
+        original,
+        near_misses,
+        colour,
+        width,
+        categories,
+        house or {},
+        edits,
+        notify,
     )
     return import_module(f"{__name__}.as_{format.replace('-', '_')}").write(reports, options)
 

@@ -1,18 +1,20 @@
 """What the result page and every format say about a report, worded once."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 from itertools import chain, groupby
 
 from claudette.analysis.exports.characters import printable
+from claudette.analysis.exports.fixes import Fixes
 from claudette.analysis.exports.presenting import ShownFinding, capital, category_in
 from claudette.analysis.report import Clause, Finding, Report
+from claudette.analysis.suggestions import Edit
 from claudette.reading.document import Block
 from claudette.translation import Translator, translator
-from rationales import CATEGORIES, GROUPS, Category
+from rationales import CATEGORIES, GROUPS, Category, Rationale
 from rationales.translations import translated_disclaimer, translated_group, translated_level_name
 
 # By level; 0 is a finding that does not count.
@@ -34,6 +36,9 @@ class Options:
     colour: bool = False
     width: int = 100
     categories: Sequence[str] = ()  # a workspace's own, which a report may not have checked
+    house: Mapping[str, Rationale] = field(default_factory=dict)  # rationales with their own fair wording
+    edits: Sequence[Edit] | None = None  # for a redline, in place of the suggestions
+    notify: Callable[[str], object] = str  # is told what could not be put into the file
 
 
 def disclaimer(words: Translator) -> str:
@@ -87,10 +92,13 @@ class Account:
     def __init__(self, report: Report, options: Options) -> None:
         self.report, self.options, self.title = report, options, printable(report.source)
         self.words, self._ = options.words, options.words.gettext
+        self.fixes = Fixes(report, self.words, options.house)
         self.level_names = {n: capital(translated_level_name(n, self.words.language)) for n in (3, 2)}
 
     def show(self, clause: Clause, findings: Iterable[Finding], apart: str = "") -> list[ShownFinding]:
-        shown = (ShownFinding(self.report, clause, finding, self.words, apart) for finding in findings)
+        shown = (
+            ShownFinding(self.report, clause, finding, self.words, apart, self.fixes) for finding in findings
+        )
         return sorted(shown, key=lambda each: -each.level)
 
     @cached_property

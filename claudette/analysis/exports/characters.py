@@ -1,7 +1,9 @@
 """Keeping a contract's text harmless, and cutting it up for highlighting."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from claudette.reading.document import Span
 
@@ -13,6 +15,12 @@ _BREAKS = re.compile("[\t\n\x0b\x0c\r\u2028\u2029]")
 def printable(text: str) -> str:
     """The text on one line with control characters replaced. Its length is kept, so offsets hold."""
     return _UNSAFE.sub("\ufffd", _BREAKS.sub(" ", text))
+
+
+@cache
+def letters_in(character: str) -> str:
+    """A clause is found in its file by letters and digits: reading mends spaces, hyphens and ligatures."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", character).casefold()))
 
 
 def pieces(text: str, start: int, marks: Iterable[Span]) -> Iterator[tuple[str, bool]]:

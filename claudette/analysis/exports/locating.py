@@ -1,22 +1,16 @@
 """Where a clause's words are on a PDF's pages."""
 
 import io
-import unicodedata
 from collections import defaultdict
-from functools import cache
 
 import pypdfium2
+
+from claudette.analysis.exports.characters import letters_in
 
 Box = tuple[float, float, float, float]  # left, bottom, right, top
 
 _SHORTEST_PART = 12
 _PAGES_SPANNED = 3
-
-
-@cache
-def _letters(character: str) -> str:
-    """Only letters and digits are compared: reading mends spaces, hyphens, accents and ligatures."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", character).casefold()))
 
 
 class _Page:
@@ -25,7 +19,7 @@ class _Page:
         codes = (
             pypdfium2.raw.FPDFText_GetUnicode(self.text, index) for index in range(self.text.count_chars())
         )
-        letters = [_letters(chr(min(code, 0x10FFFF))) for code in codes]
+        letters = [letters_in(chr(min(code, 0x10FFFF))) for code in codes]
         self.letters = "".join(letters)
         self.indices = [index for index, found in enumerate(letters) for _ in found]
         self.done = 0  # a repeated sentence is looked for after the last one
@@ -61,7 +55,7 @@ class Locator:
     def lines(self, text: str, start: int, first_page: int) -> dict[int, list[Box]]:
         """The boxes of the clause at offset `start`, by page; none if most of it cannot be found."""
         if start not in self._found:
-            self._found[start] = self._search("".join(map(_letters, text)), first_page)
+            self._found[start] = self._search("".join(map(letters_in, text)), first_page)
         return self._found[start]
 
     def plain_copy(self) -> io.BytesIO:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from claudette.analysis.exports.characters import pieces, printable
+from claudette.analysis.exports.fixes import Fixes, ShownFix
 from claudette.analysis.report import Clause, Finding, RationaleMatch, Report
 from claudette.reading.document import Span
 from claudette.translation import Translator
@@ -65,10 +66,17 @@ class ShownFinding:
     """`apart` is "removed" or "near_miss" for those that are no findings of the report."""
 
     def __init__(
-        self, report: Report, clause: Clause, finding: Finding, words: Translator, apart: str = ""
+        self,
+        report: Report,
+        clause: Clause,
+        finding: Finding,
+        words: Translator,
+        apart: str = "",
+        fixes: Fixes | None = None,
     ) -> None:
         self.report, self.clause, self.finding, self.apart = report, clause, finding, apart
         self._translator, self._, self._language = words, words.gettext, words.language
+        self._fixes = fixes
         self.number = 0  # the same in every format
         self.level = 0 if apart else finding.standing_level
         self.decision = finding.verdict.decision if finding.verdict else ""
@@ -192,6 +200,22 @@ class ShownFinding:
         return printable("; ".join(parts))
 
     @property
+    def remedy(self) -> str:
+        return self._fixes.remedy(self.finding) if self._fixes and self.level else ""
+
+    @property
+    def fix(self) -> ShownFix | None:
+        return self._fixes.of(self.finding) if self._fixes and self.level else None
+
+    @property
+    def reason_for_change(self) -> list[str]:
+        """The finding as lines beside a tracked change."""
+        _ = self._
+        notes = [(_("Why"), self.reasons[0].text), (_("Missing"), "; ".join(self.missing))]
+        notes += [(_("Remedy"), self.remedy), self.law_note]
+        return [self.title, *(f"{label}: {words}" for label, words in notes if words)]
+
+    @property
     def notes(self) -> list[tuple[str, str]]:
         """All that is said of it, each part with its label, but for the law: some formats link that."""
         _ = self._
@@ -205,6 +229,8 @@ class ShownFinding:
             *((_("Qualified by"), each) for each in self.qualifications),
             *((_("Rule"), rule) for rule in self.finding.rules),
             (_("Review"), self.review),
+            (_("Remedy"), self.remedy),
+            (_("Suggestion"), self.fix),
         ]
         return [(label, printable(str(words))) for label, words in notes if words]
 

@@ -49,6 +49,8 @@ COLUMNS = {
     "checked": (gettext_noop("Checked"), 18),
     "not_checked": (gettext_noop("Not checked"), 90),
     "remarks": (gettext_noop("Reading"), 45),
+    "remedy": (gettext_noop("Remedy"), 45),
+    "suggestion": (gettext_noop("Suggestion"), 70),
 }
 
 
@@ -109,4 +111,6 @@ def _finding(shown: ShownFinding) -> Cells:
         "missing": " | ".join(shown.missing),
         "set_aside": because.reason if because else None,
         "set_aside_by": " | ".join(shown.excerpt(span).words for span in because.spans) if because else None,
+        "remedy": shown.remedy,
+        "suggestion": str(shown.fix or ""),
     }

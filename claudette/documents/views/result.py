@@ -35,7 +35,7 @@ def detail(request: MemberRequest, document: Document) -> HttpResponse:
     under_way = _progress(document)
     document.refresh_from_db(fields=["status", "current"])
     report = report_or_reason(document)
-    account = _account(report, list(current_draft(document.workspace).categories()))
+    account = _account(document, report)
     context = {
         "document": document,
         "report": report,
@@ -71,7 +71,7 @@ def explanation_of(request: MemberRequest, document: Document, position: int) ->
     report = load_report(document)
     if report is None or position >= len(report.clauses):
         raise Http404
-    explanation = Explanation(document, _account(report, []), position, request.user)
+    explanation = Explanation(document, _account(document, report), position, request.user)
     return render(request, "documents/explanation.html", {"document": document, "explanation": explanation})
 
 
@@ -82,7 +82,7 @@ def text(request: MemberRequest, document: Document) -> HttpResponse:
     return render(
         request,
         "documents/text.html",
-        {"document": document, "report": report, "account": _account(report, [])},
+        {"document": document, "report": report, "account": _account(document, report)},
     )
 
 
@@ -103,8 +103,10 @@ def again(request: MemberRequest, document: Document) -> HttpResponse:
     return redirect(document)
 
 
-def _account(report: Report, categories: list[str]) -> Account:
-    return Account(report, Options(words=translator(get_language()), near_misses=True, categories=categories))
+def _account(document: Document, report: Report) -> Account:
+    known, words = current_draft(document.workspace), translator(get_language())
+    options = Options(words=words, near_misses=True, categories=list(known.categories()), house=known.house())
+    return Account(report, options)
 
 
 def _progress(document: Document) -> dict[str, str] | None:

@@ -16,7 +16,7 @@ def report_formats(document: Document) -> list[tuple[str, str]]:
     """Those for reading come first."""
     opening = Upload.objects.values_list(Substr("data", 1, 1024, output_field=BinaryField()), flat=True)
     is_pdf = b"%PDF-" in bytes(opening.filter(document=document).first() or b"")
-    names = dict.fromkeys(["pdf", "marked-pdf", "docx", *reversed(FORMATS)])
+    names = dict.fromkeys(["pdf", "marked-pdf", "docx", "redline", *reversed(FORMATS)])
     return [(name, FORMATS[name].label) for name in names if is_pdf or name != "marked-pdf"]
 
 

@@ -41,7 +41,7 @@ def heat_map(request: MemberRequest) -> HttpResponseBase:
     )
     if (format := request.GET.get("download")) in ("csv", "xlsx"):
         try:
-            return download_all(documents, str(format), reader_language(), list(categories))
+            return download_all(documents, str(format), reader_language(), current_draft(request.workspace))
         except ExportError as error:
             messages.error(request, str(error))
             return redirect("portfolio:heat_map")

@@ -1,0 +1,35 @@
+"""The contract in Word, with fairer wording as tracked changes and the reason as a comment on each."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+
+from claudette.analysis.exports.account import Account, Options
+from claudette.analysis.exports.word_file import WordFile
+from claudette.analysis.report import Report
+from claudette.analysis.suggestions import Edit, changes_of
+
+
+def write(reports: Iterable[Report], options: Options) -> Iterator[bytes]:
+    [report] = reports
+    account, _ = Account(report, options), options.words.gettext
+    file = WordFile(account)
+    edits = [fix.suggestion.edit for fix in account.fixes.all] if options.edits is None else options.edits
+    for edit, changes in changes_of(report.text, edits):
+        first, last = (bisect_left(report.clauses, at, key=lambda each: each.end) for at in edit.span)
+        clauses = report.clauses[first + (report.clauses[first].end == edit.span[0]) : last + 1]
+        shown = [each for clause in clauses for each in account.show(clause, clause.findings) if each.level]
+        lines = [line for each in shown for line in each.reason_for_change]
+        fix = shown[0].fix if shown else None
+        if fix and edit.text == fix.suggestion.text:
+            lines += [*fix.cautions, *[f"{fix.credit}."] * bool(changes)]
+        if edit.note:
+            lines.append(_("Note: %(note)s") % {"note": edit.note})
+        unplaced = _proposal(edit, account) if changes else ""
+        file.mark(clauses, [list(dict.fromkeys(lines)) or [_("Edited in the draft.")]], changes, unplaced)
+    blanks = _("Square brackets mark choices that are yours to make.")
+    yield file.save([*account.summary, blanks])
+
+
+def _proposal(edit: Edit, account: Account) -> str:
+    _ = account.words.gettext
+    return _("It should read: “%(text)s”") % {"text": edit.text} if edit.text else _("Delete it.")

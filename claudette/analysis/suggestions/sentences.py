@@ -1,0 +1,85 @@
+"""Surgery on one sentence, by a language's own patterns."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+
+from claudette.reading.markers import marker_at
+from rationales.phrasebook import Phrasebook
+
+_CUT = "\0"
+_FULL_STOP = re.compile(r"(?<=[\w)\]”\"’»])[.!]$")
+
+
+def statements(book: Phrasebook, sentence: str, is_term: Callable[[str], bool]) -> list[str]:
+    """Its parts, if each could be a sentence. One that neither is a term nor binds anybody could not."""
+    joints = list(re.finditer(book.drafting["joints"], sentence, re.IGNORECASE))
+    edges = [0, *(edge for joint in joints for edge in joint.span()), len(sentence)]
+    first, *later = parts = [sentence[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    is_a_list = ": " in first or any(map(marker_at, later))
+    is_bracketed = any(part.count("(") > part.count(")") for part in parts)
+    each_stands = (is_term(first) or duties(book, first)) and all(duties(book, part) for part in later)
+    return parts if each_stands and not is_a_list and not is_bracketed else [sentence]
+
+
+def has_joints(book: Phrasebook, text: str) -> bool:
+    return re.search(book.drafting["joints"], text, re.IGNORECASE) is not None
+
+
+def last_duty(book: Phrasebook, text: str) -> str:
+    """The words that a proviso at the end would be read with."""
+    starts = [match.start() for match in re.finditer(book.drafting["duties"], text, re.IGNORECASE)]
+    return text[starts[-1] :] if len(starts) > 1 else text
+
+
+def duties(book: Phrasebook, text: str) -> int:
+    return sum(1 for _ in re.finditer(book.drafting["duties"], text, re.IGNORECASE))
+
+
+def as_sentence(part: str) -> str:
+    return part[:1].upper() + part[1:] + ("" if _FULL_STOP.search(part) else ".")
+
+
+def without_denials(book: Phrasebook, sentence: str, safeguards: Iterable[str]) -> str:
+    """Strikes phrases such as "without notice", and the commas and conjunctions that held them."""
+    text = sentence
+    for pattern in filter(None, map(book.denial, safeguards)):
+        for match in reversed(list(re.finditer(pattern, text, re.IGNORECASE))):
+            if not re.search(r"\w\w", text[max(match.start() - 1, 0) : match.start() + 1]) and not re.match(
+                r"\w\w", text[match.end() - 1 : match.end() + 1]
+            ):
+                text = text[: match.start()] + _CUT + text[match.end() :]
+    if text == sentence:
+        return sentence
+    tie = rf"(?:{book.drafting['connectives']})(?!\w)"
+    text = re.sub(rf"{_CUT}(?:[\s,]*(?:{tie})?[\s,]*{_CUT})+", _CUT, text, flags=re.IGNORECASE)
+    tidying = {
+        rf"\s*\({_CUT}\)": "",
+        rf"^{_CUT}[\s,]*(?:{tie}\s)?": "",
+        rf"[\s,]*(?:(?<!\w){tie}\s*)?{_CUT}[\s,]*(?=[.;:)]|$)": "",
+        rf",\s*(?:{tie}\s*)?{_CUT}\s*,(?=\s*{tie})": ",",
+        rf",\s*(?:{tie}\s*)?{_CUT}\s*,": "",
+        rf"\s+{tie}\s*{_CUT}(?=,)": "",
+        rf"\s*{_CUT}": "",
+    }
+    for pattern, replacement in tidying.items():
+        text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
+    return text[:1].upper() + text[1:] if sentence[:1].isupper() else text
+
+
+def takes_a_proviso(sentence: str) -> bool:
+    return _FULL_STOP.search(sentence) is not None
+
+
+def provided(book: Phrasebook, sentence: str, conditions: Sequence[str]) -> str:
+    if not conditions:
+        return sentence
+    *first, last = conditions
+    listed = book.drafting["last_condition"].join(filter(None, [", ".join(first), last]))
+    proviso = book.drafting["provided"].replace("{conditions}", listed)
+    return f"{sentence[:-1]}{proviso.upper() if sentence.isupper() else proviso}."
+
+
+def closed(book: Phrasebook, item: str) -> str:
+    """A list item that has become the last."""
+    ending = rf"[;,]\s*(?:{book.drafting['connectives']})?,?$"
+    return re.sub(ending, ".", item, flags=re.IGNORECASE)
