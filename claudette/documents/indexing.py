@@ -1,7 +1,7 @@
 """A document's current report as rows and counts, for lists, search and review."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from django.utils import timezone
@@ -38,34 +38,35 @@ def index_report(document: Document, report: Report) -> None:
     document.save(update_fields=["current", "status", "language", "checked", "word_count", "clause_count"])
 
 
-def index_standing(document: Document, report: Report) -> None:
-    """Takes the same report with its verdicts. The model's findings keep their rows."""
-    standing = {
-        (position, finding.category): finding
-        for position, clause in enumerate(report.clauses)
-        for finding in clause.findings
-        if finding.stands
-    }
-    tally: dict[str, list[int]] = defaultdict(lambda: [0, 0])
-    for finding in standing.values():
-        tally[finding.category][finding.standing_level == 3] += 1
+def index_standing(judged: Mapping[Document, Report]) -> None:
+    """Takes the same reports with their verdicts. The model's findings keep their rows."""
+    standing: dict[tuple[Any, ...], tuple[Document, reports.Finding]] = {}
+    for document, report in judged.items():
+        tally: dict[str, list[int]] = defaultdict(lambda: [0, 0])
+        for position, clause in enumerate(report.clauses):
+            for finding in filter(lambda each: each.stands, clause.findings):
+                standing[document.pk, position, finding.category] = document, finding
+                tally[finding.category][finding.standing_level == 3] += 1
+        document.tally, document.restated_at = dict(tally), timezone.now()
+        document.potentially_count = sum(potentially for potentially, _ in tally.values())
+        document.clearly_count = sum(clearly for _, clearly in tally.values())
+        document.save(update_fields=["tally", "restated_at", "potentially_count", "clearly_count"])
 
-    rows = Finding.objects.filter(document=document)
+    rows, moved = Finding.objects.filter(document__in=list(judged)), defaultdict(list)
     rows.filter(level=0).delete()
-    for pk, position, category, was in rows.values_list("pk", "clause__position", "category", "standing"):
-        kept = standing.pop((position, category), None)
-        if (level := kept.standing_level if kept else 0) != was:
-            rows.filter(pk=pk).update(standing=level)
-    clause_ids = dict(document.clauses.values_list("position", "pk")) if standing else {}
-    Finding.objects.bulk_create(
-        _finding_row(document, clause_ids[position], finding, 0)
-        for (position, _), finding in standing.items()
-    )
+    for pk, was, *place in rows.values_list("pk", "standing", "document", "clause__position", "category"):
+        kept = standing.pop(tuple(place), None)
+        if (level := kept[1].standing_level if kept else 0) != was:
+            moved[level].append(pk)
+    for level, ids in moved.items():
+        Finding.objects.filter(pk__in=ids).update(standing=level)
 
-    document.tally, document.restated_at = dict(tally), timezone.now()
-    document.potentially_count = sum(potentially for potentially, _ in tally.values())
-    document.clearly_count = sum(clearly for _, clearly in tally.values())
-    document.save(update_fields=["tally", "restated_at", "potentially_count", "clearly_count"])
+    clauses = Clause.objects.filter(document__in=list(judged), position__in={place[1] for place in standing})
+    clause_ids = {tuple(place): pk for pk, *place in clauses.values_list("pk", "document", "position")}
+    Finding.objects.bulk_create(
+        _finding_row(document, clause_ids[place[:2]], finding, 0)
+        for place, (document, finding) in standing.items()
+    )
 
 
 def _finding_row(document: Document, clause_id: int, finding: reports.Finding, model_level: int) -> Finding:

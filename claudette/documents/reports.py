@@ -1,6 +1,7 @@
 """What stands in a document after rules and verdicts. Pages, downloads and the index all get it here."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Mapping
+from uuid import UUID
 
 import msgspec
 from django.db import transaction
@@ -11,12 +12,13 @@ from claudette.accounts.access import scoped
 from claudette.accounts.models import Workspace
 from claudette.analysis.report import Finding, Report
 from claudette.documents.indexing import index_report, index_standing
-from claudette.documents.models import READ, Analysis, Clause, Document, StoredReport
+from claudette.documents.models import READ, Analysis, Document, StoredReport
 from claudette.translation import gettext_noop
 
 # Gives verdicts to the findings of a report that has none, and appends the findings that people added.
 Judge = Callable[[Document, Report], None]
 Judged = list[tuple[int, Finding]]  # each with its clause's position
+AT_ONCE = 50  # documents
 
 
 def readable(workspace: Workspace) -> QuerySet[Document]:
@@ -29,7 +31,7 @@ def load_report(document: Document, analysis: Analysis | None = None) -> Report 
     stored = StoredReport.objects.filter(pk=analysis.pk if analysis else document.current_id).first()
     if stored is None:
         return None
-    return _with(stored.report(), msgspec.json.decode(stored.verdicts or "[]", type=Judged))
+    return _with(stored.report(), _recorded(stored))
 
 
 def report_or_reason(document: Document) -> Report:
@@ -49,19 +51,18 @@ def lock_verdicts(workspace_id: int) -> None:
     Workspace.objects.select_for_update(no_key=True).values("pk").get(pk=workspace_id)
 
 
-def holding(workspace_id: int, keys: Iterable[str]) -> QuerySet[Document]:
-    """The documents that have a clause with one of these keys."""
-    clauses = Clause.objects.filter(workspace=workspace_id, key__in=list(keys))
-    return Document.objects.filter(pk__in=clauses.values("document"))
-
-
 @transaction.atomic
-def restate(documents: Iterable[Document], judge: Judge) -> None:
-    """Brings reports, index and counts into line with the verdicts, in the transaction that changes them."""
-    for stale in documents:
-        document = Document.objects.select_for_update(no_key=True).filter(pk=stale.pk).first()
-        if document and (stored := StoredReport.objects.filter(pk=document.current_id).first()):
-            _record_verdicts(document, stored, stored.report(), judge)
+def restate(changed: Mapping[UUID, Collection[int] | None], judge: Judge) -> None:
+    """Brings reports, index and counts into line with the verdicts, in the transaction that changes them.
+
+    `changed` has the positions of each document's clauses that `judge` speaks for, or None for all of them.
+    """
+    ids = sorted(changed)
+    for first in range(0, len(ids), AT_ONCE):
+        documents = Document.objects.filter(pk__in=ids[first : first + AT_ONCE], status__in=READ)
+        locked = documents.select_for_update(no_key=True, of=["self"]).select_related("current__stored")
+        restated = ((each, _record_verdicts(each, judge, changed[each.pk])) for each in locked.order_by("pk"))
+        index_standing({document: report for document, report in restated if report})
 
 
 @transaction.atomic
@@ -71,10 +72,10 @@ def store_report(analysis: Analysis, report: Report, judge: Judge) -> Document:
     document = Document.objects.select_for_update(no_key=True).get(pk=analysis.document_id)
     analysis.outcome, analysis.model, analysis.memory = report.status, report.model or "", report.memory or ""
     analysis.save(update_fields=["outcome", "model", "memory"])
-    stored = StoredReport.objects.create(analysis=analysis, packed=StoredReport.pack(report))
+    analysis.stored = StoredReport.objects.create(analysis=analysis, packed=StoredReport.pack(report))
     if _supersedes(analysis, document):
         document.current = analysis
-        _reindex(document, stored, judge)
+        _reindex(document, judge)
     elif analysis.for_comparison:
         Document.objects.filter(pk=document.pk).update(restated_at=timezone.now())
     return document
@@ -86,7 +87,7 @@ def index_earlier_releases(judge: Judge) -> None:
     for pk in waiting.values_list("pk", flat=True):
         with transaction.atomic():
             document = Document.objects.select_for_update(no_key=True).get(pk=pk)
-            _reindex(document, StoredReport.objects.get(pk=document.current_id), judge)
+            _reindex(document, judge)
 
 
 def judged_report(document: Document, analysis: Analysis, judge: Judge) -> Report:
@@ -103,18 +104,34 @@ def _supersedes(analysis: Analysis, document: Document) -> bool:
     return analysis.pk > document.current_id and no_worse and not analysis.for_comparison
 
 
-def _reindex(document: Document, stored: StoredReport, judge: Judge) -> None:
-    report, stored.verdicts = stored.report(), ""
+def _reindex(document: Document, judge: Judge) -> None:
+    report = _stored(document).report()
     index_report(document, report)
-    _record_verdicts(document, stored, report, judge)
+    _stored(document).verdicts = ""  # so that they count as changed
+    index_standing({document: _record_verdicts(document, judge, None) or report})
 
 
-def _record_verdicts(document: Document, stored: StoredReport, report: Report, judge: Judge) -> None:
-    judged = _judged(document, report, judge)
+def _record_verdicts(document: Document, judge: Judge, positions: Collection[int] | None) -> Report | None:
+    """Gives the report with its verdicts, if they have changed."""
+    stored = _stored(document)
+    report = stored.report()
+    kept = [] if positions is None else [each for each in _recorded(stored) if each[0] not in positions]
+    fresh = [each for each in _judged(document, report, judge) if positions is None or each[0] in positions]
+    judged = sorted(kept + fresh, key=lambda each: each[0])
     verdicts = msgspec.json.encode(judged).decode()
-    if verdicts != stored.verdicts:
-        StoredReport.objects.filter(pk=stored.pk).update(verdicts=verdicts)
-        index_standing(document, _with(report, judged))
+    if verdicts == stored.verdicts:
+        return None
+    StoredReport.objects.filter(pk=stored.pk).update(verdicts=verdicts)
+    return _with(report, judged)
+
+
+def _stored(document: Document) -> StoredReport:
+    assert document.current
+    return document.current.stored
+
+
+def _recorded(stored: StoredReport) -> Judged:
+    return msgspec.json.decode(stored.verdicts or "[]", type=Judged)
 
 
 def _judged(document: Document, report: Report, judge: Judge) -> Judged:

@@ -99,12 +99,13 @@ def _adopt(document: Document) -> set[str]:
     found = list(homeless.filter(Q(origin=own_id) | in_it & Q(document_name__in=[document.name, ""])))
     if not found:
         return set()
-    digests = ("", _digest_of(document))
+    digests = ("", _digest_of(document) if any(item.document_digest for item in found) else "")
     found = [item for item in found if item.origin == own_id or item.document_digest in digests]
     if len({item.origin for item in found} - {""}) > 1:  # namesakes that nothing tells apart
         found = [item for item in found if item.origin in ("", own_id)]
-    clauses = defaultdict(list)
-    for row in document.clauses.order_by("-position"):
+    clauses, wanted = defaultdict(list), {bare(item.text) for item in found}
+    alike = [pk for pk, text in document.clauses.values_list("pk", "text") if bare(text) in wanted]
+    for row in Clause.objects.filter(pk__in=alike).order_by("-position"):
         clauses[bare(row.text)].append(row)
     own, moved, keys = {item.key: item for item in document.review_items.all()}, [], set()
     for item in found:

@@ -6,14 +6,14 @@ from uuid import UUID, uuid4
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from claudette.accounts.audit import record
 from claudette.documents.models import Clause, Document
-from claudette.documents.reports import holding, lock_verdicts, restate
+from claudette.documents.reports import lock_verdicts
 from claudette.review.answers import Answer, agree, merge
 from claudette.review.models import Item, Judgement
-from claudette.review.verdicts import add_verdicts
+from claudette.review.verdicts import spread_verdicts
 
 Kind = Judgement.Kind
 OUTCOME = ["waiting", "disputed", "verdict", "ruled", "decided_by", "decided_at"]
@@ -66,7 +66,9 @@ def keys_judged_in(documents: QuerySet[Document]) -> list[str]:
 def settle_keys(workspace_id: int, keys: Collection[str]) -> None:
     """Settles these clauses in every document, since a ruling in one bears on later answers in another."""
     lock_verdicts(workspace_id)
-    ordered, documents = sorted(set(keys)), set()
+    ordered = sorted(set(keys))
+    clauses: list[tuple[UUID, int, str]] = []
+    owners: set[UUID] = set()
     for first in range(0, len(ordered), CHUNK):
         some = ordered[first : first + CHUNK]
         items = list(Item.objects.filter(workspace=workspace_id, key__in=some))
@@ -77,11 +79,11 @@ def settle_keys(workspace_id: int, keys: Collection[str]) -> None:
         Item.objects.bulk_create(items, update_conflicts=True, unique_fields=["id"], update_fields=OUTCOME)
         # Boilerplate is in every document, but calling it fair matters only to those with a finding on it.
         marked |= {item.key for item in items if _is_marked(item)} | {*some} - {item.key for item in items}
-        flagged = Clause.objects.filter(workspace=workspace_id, key__in=some, findings__isnull=False)
-        documents |= {*holding(workspace_id, marked).values_list("pk", flat=True)}
-        documents |= {*flagged.values_list("document", flat=True)}
-        documents |= {item.document_id for item in items if item.document_id}
-    restate((Document(pk=pk) for pk in sorted(documents)), add_verdicts)
+        touched = Q(key__in=marked) | Q(findings__isnull=False)
+        rows = Clause.objects.filter(touched, workspace=workspace_id, key__in=some)
+        clauses += rows.values_list("document", "position", "key")
+        owners |= {item.document_id for item in items if item.document_id}
+    spread_verdicts(workspace_id, clauses, owners)
 
 
 def voices_on(item: Item) -> list[Judgement]:

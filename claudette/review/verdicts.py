@@ -1,15 +1,20 @@
 """Puts people's verdicts into a report. They are found by a clause's words, never by its place."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
+from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
+from claudette.accounts.models import Workspace
 from claudette.analysis.passages import bare, keys_of
 from claudette.analysis.report import Clause, Finding, RationaleMatch, Report, SetAside, Verdict
+from claudette.documents import models as index
 from claudette.documents.configuration import current_draft, draft_of
-from claudette.documents.models import Document
+from claudette.documents.models import Configuration, Document
+from claudette.documents.reports import restate
 from claudette.review.answers import Answer, Label
 from claudette.review.models import Item
 from claudette.translation import gettext_noop
@@ -20,21 +25,15 @@ SHORTEST_PIECE = 20  # characters; a shorter one may be inside a clause by chanc
 NO_RATIONALE = RationaleMatch(
     "none", gettext_noop("A reviewer found this unfair on a ground that no rationale states."), 1, []
 )
+_NEEDED = ("key", "document", "verdict", "disputed", "ruled", "decided_by", "decided_at", "workspace")
 _SPOKEN_OF = Q(decided_at__isnull=False) | Q(disputed=True)
 
 
 def judged_items(document: Document, keys: Sequence[str]) -> dict[str, Item]:
     """By key: the document's own, or else the workspace's latest ruling, or else its latest verdict."""
-    items = Item.objects.only(
-        "key", "document", "verdict", "disputed", "ruled", "decided_by", "decided_at", "workspace"
-    )
-    found: list[Item] = []
-    for first in range(0, len(keys), KEYS_PER_QUERY):
-        found += items.filter(workspace=document.workspace_id, key__in=keys[first : first + KEYS_PER_QUERY])
-    decided = sorted(
-        (each for each in found if each.decided_at), key=lambda each: (each.ruled, each.decided_at)
-    )
-    return {item.key: item for item in (*decided, *items.filter(_SPOKEN_OF, document=document))}
+    items = _spoken_of(document.workspace_id, keys)
+    own = Item.objects.only(*_NEEDED).filter(_SPOKEN_OF, document=document)
+    return _speakers(items) | {item.key: item for item in own}
 
 
 def add_verdicts(document: Document, report: Report) -> None:
@@ -43,8 +42,6 @@ def add_verdicts(document: Document, report: Report) -> None:
         return
     keys = keys_of(report)
     items = judged_items(document, keys)
-    then = draft_of(document.current.configuration).memory() if document.current else {}
-    today = cache(lambda: current_draft(document.workspace).memory())
     pairs = list(zip(report.clauses, keys, strict=True))
     judged = [
         (clause, items[key], Answer.load(items[key].verdict or {})) for clause, key in pairs if key in items
@@ -52,8 +49,64 @@ def add_verdicts(document: Document, report: Report) -> None:
     if strays := [items[key] for key in sorted(items.keys() - set(keys)) if items[key].verdict]:
         others = [clause for clause, key in pairs if key not in items]
         judged += _split_otherwise(strays, others)
+    rationale = _rationales(document.workspace_id)
     for clause, item, answer in judged:
-        _apply(clause, item, answer, lambda key: then.get(key) or today().get(key))
+        _apply(clause, item, answer, partial(rationale, document))
+
+
+def spread_verdicts(workspace_id: int, clauses: Sequence[tuple[UUID, int, str]], owners: set[UUID]) -> None:
+    """Restates these clauses, each a document, a position and a key. `owners` have an item that changed."""
+    places: dict[UUID, dict[int, str]] = defaultdict(dict)
+    for document_id, position, key in clauses:
+        places[document_id][position] = key
+    # A verdict on words that are no longer one clause may bear on any other, so its document is done whole.
+    placed = index.Clause.objects.filter(
+        workspace=workspace_id, key=OuterRef("key"), document=OuterRef("document")
+    )
+    strays = Item.objects.filter(~Exists(placed), document__in=owners | places.keys())
+    whole = set(strays.values_list("document", flat=True))
+    restate(dict.fromkeys(whole), add_verdicts)
+
+    items = _spoken_of(workspace_id, sorted({key for *_, key in clauses}))
+    speakers, own = _speakers(items), {(item.document_id, item.key): item for item in items}
+    rationale = _rationales(workspace_id)
+
+    def judge(document: Document, report: Report) -> None:
+        for position, key in places[document.pk].items():
+            if item := own.get((document.pk, key)) or speakers.get(key):
+                _apply(
+                    report.clauses[position],
+                    item,
+                    Answer.load(item.verdict or {}),
+                    partial(rationale, document),
+                )
+
+    restate({pk: positions for pk, positions in places.items() if pk not in whole}, judge)
+
+
+def _spoken_of(workspace_id: int, keys: Sequence[str]) -> list[Item]:
+    items = Item.objects.only(*_NEEDED).filter(workspace=workspace_id)
+    chunks = (keys[first : first + KEYS_PER_QUERY] for first in range(0, len(keys), KEYS_PER_QUERY))
+    return [
+        item for chunk in chunks for item in items.filter(key__in=chunk) if item.decided_at or item.disputed
+    ]
+
+
+def _speakers(items: list[Item]) -> dict[str, Item]:
+    decided = (each for each in items if each.decided_at)
+    return {item.key: item for item in sorted(decided, key=lambda each: (each.ruled, each.decided_at))}
+
+
+def _rationales(workspace_id: int) -> Callable[[Document, str], Rationale | None]:
+    """Looks one up in the wording that a document's report was made with, or else in today's."""
+    then = cache(lambda pk: draft_of(Configuration.objects.get(pk=pk)).memory())
+    today = cache(lambda: current_draft(Workspace.objects.get(pk=workspace_id)).memory())
+
+    def rationale(document: Document, key: str) -> Rationale | None:
+        pinned = then(document.current.configuration_id) if document.current else {}
+        return pinned.get(key) or today().get(key)
+
+    return rationale
 
 
 def _apply(clause: Clause, item: Item, answer: Answer, rationale: Callable[[str], Rationale | None]) -> None:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import random
 from datetime import date
 
 import pytest
@@ -121,3 +122,22 @@ def test_a_portfolio_s_table_names_each_signer(expert, workspace):
         row["source"]: str(expert.user) in row["review_status"] for row in csv.DictReader(io.StringIO(table))
     }
     assert signed == {"signed": True, "unsigned": False}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_verdict_by_verdict_comes_to_the_same_as_indexing_afresh(expert, annotator, workspace, seed):
+    def state():
+        rows = Finding.objects.values_list("document", "clause__position", "category", "level", "standing")
+        return [(load_report(each), each.tally) for each in Document.objects.order_by("pk")], sorted(rows)
+
+    chance, documents = random.Random(seed), [make_document(workspace, full_report()) for _ in range(3)]
+    topics = {PRICE: "price_change", NOTICE: "penalty", ARBITRATION: "arbitration"}
+    for _ in range(15):
+        position, category = chance.choice(list(topics.items()))
+        aside = {category: {"reason": "safeguarded", "rationales": []}}
+        answer = chance.choice([{"fair": [category]}, {"unfair": clearly(category)}, {"set_aside": aside}])
+        rule(chance.choice([expert, annotator]).user, chance.choice(documents), position, **answer)
+    stepwise = state()
+    Document.objects.update(restated_at=None)
+    index_earlier_releases(add_verdicts)
+    assert state() == stepwise

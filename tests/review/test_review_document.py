@@ -238,14 +238,14 @@ def test_verdicts_survive_another_splitter(annotator, workspace):
     split = make_document(workspace, make_report([(first, "TER-24", 3), (second, "LTD-1", 2)]))
     judge_clause(annotator.user, f"{first} {second}", unilateral_termination=(3,))
     Item.objects.update(document=split)
-    restate([split], add_verdicts)
+    restate({split.pk: None}, add_verdicts)
     assert [each[2] for each in verdicts(split)] == ["confirmed", "rejected"]
 
     Item.objects.all().delete()
     joined = make_document(workspace, make_report([(f"{first} {second}", "LTD-1", 2)]))
     judge_clause(annotator.user, first, unilateral_termination=(3,))
     Item.objects.update(document=joined)
-    restate([joined], add_verdicts)
+    restate({joined.pk: None}, add_verdicts)
     assert [each[2] for each in verdicts(joined)] == [None, "added"]  # nobody judged the second half
 
 

@@ -251,7 +251,7 @@ class Account:
             (self._("Checked"), self.coverage),
             (self._("Model"), self.report.model),
             (self._("Memory"), self.report.memory),
-            (self._("Review"), self.review_status),
+            (self._("Review status"), self.review_status),
         ]
         return [(label, value) for label, value in facts if value]
 

@@ -48,7 +48,7 @@ CATEGORY = _style(12, "Lato-Bold", textColor=NAVY, spaceBefore=12)
 SMALL = _style(8.5, textColor=SOFT, spaceAfter=3)
 FINDING = _style(9.5, spaceBefore=13, spaceAfter=3)
 QUOTE = _style(10.5, leftIndent=14, spaceAfter=4)
-FACT = _style(9.5, leftIndent=70, bulletFontName="Lato", bulletFontSize=8.5, bulletColor=SOFT, spaceAfter=2)
+FACT = _style(9.5, leftIndent=82, bulletFontName="Lato", bulletFontSize=8.5, bulletColor=SOFT, spaceAfter=2)
 REASON = ParagraphStyle("", FACT, fontSize=9, leading=12.4, bulletIndent=14, leftIndent=96)
 
 

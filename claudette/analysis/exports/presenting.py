@@ -173,8 +173,9 @@ class ShownFinding:
 
     @property
     def qualifications(self) -> list[Excerpt]:
-        told = {*self._safeguard_spans, *(each.span for each in self.set_aside_by)}
-        return [self.excerpt(span) for span in self.finding.qualified_by if span not in told]
+        told = [*self._safeguard_spans, *(each.span for each in self.set_aside_by)]
+        spans = self.finding.qualified_by
+        return [self.excerpt(span) for span in spans if not any(span[0] <= a < span[1] for a, _ in told)]
 
     @property
     def before_rules(self) -> str:
@@ -228,7 +229,7 @@ class ShownFinding:
             *((_("Set aside by"), each) for each in self.set_aside_by),
             *((_("Qualified by"), each) for each in self.qualifications),
             *((_("Rule"), rule) for rule in self.finding.rules),
-            (_("Review"), self.review),
+            (_("Verdict"), self.review),
             (_("Remedy"), self.remedy),
             (_("Suggestion"), self.fix),
         ]
