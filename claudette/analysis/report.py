@@ -168,6 +168,7 @@ class Report:
             text=text,
             clauses=clauses,
             blocks=reading.blocks,
+            remarks=reading.remarks,
         )
 
     @classmethod

@@ -15,7 +15,9 @@ from selectolax.lexbor import LexborHTMLParser
 
 from claudette.analysis.exports import FORMATS, ExportError, export, export_batch, printable
 from claudette.analysis.exports.characters import pieces
+from claudette.analysis.inputs import shared_reader
 from claudette.analysis.report import Report, Verdict
+from claudette.reading import Source
 from claudette.translation import translator
 from rationales import CATEGORIES, GROUNDS, GROUPS, legal_basis
 from rationales.translations import translated_level_name, translated_rationale
@@ -306,3 +308,10 @@ def test_word_comments_have_ids_of_their_own():
     word = docx.Document(io.BytesIO(written("docx", full_report())))
     anchors = word.element.xpath("//w:commentRangeStart/@w:id")
     assert sorted(map(int, anchors)) == [comment.comment_id for comment in word.comments] == [0, 1, 2]
+
+
+@pytest.mark.parametrize("format", READABLE)
+def test_remarks_on_the_reading_are_passed_on(format):
+    reading = shared_reader().read(Source("a.html", b"<p>We may <del>not </del>close your account.</p>"))
+    report = Report.unjudged("a.html", reading)
+    assert report.remarks[0] in words_in(format, report)
