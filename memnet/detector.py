@@ -13,12 +13,11 @@ from memnet.memory import Memory
 from memnet.passage import Match, Passage
 from memnet.runtime import Runtime
 from memnet.slots import safeguard_key
-from memnet.taught_slots import Counterexamples, TaughtSlots
 from memnet.trained_slots import NEAR_MISS, Recall, TrainedSlots
 from rationales import CATEGORIES, GROUNDS, builtin_safeguards
 
-SURE = 0.5  # of a ground, given its category
-CLEARLY_SURE = 0.7  # of a level-3 ground
+SURE = 0.4  # of a ground, given its category
+CLEARLY_SURE = 0.6  # of a level-3 ground
 MAX_RATIONALES = 6
 SLICE = 2048  # passages at a time, which bounds the memory used
 _EDITABLE = {safeguard_key(safeguard.id) for safeguard in builtin_safeguards()}
@@ -45,10 +44,14 @@ class Detector:
         self._memory = memory
         self._threshold = settings.high_recall_threshold if high_recall else settings.threshold
         self._trained = TrainedSlots(runtime, min(NEAR_MISS, self._threshold), gated and not high_recall)
-        # The first stage knows only the trained slots, so taught ones see every passage.
-        self._taught = TaughtSlots(runtime, memory.taught) if memory.taught else None
         self._untaught = memory.built_in - {rationale.id for rationale in memory.taught}
-        self._counterexamples = Counterexamples(runtime, memory.in_force.values())
+        self._taught = self._counterexamples = None
+        if memory.taught or any(rationale.counterexamples for rationale in memory.in_force.values()):
+            from memnet.taught_slots import Counterexamples, TaughtSlots  # scipy is slow to import
+
+            # The first stage knows only the trained slots, so taught ones see every passage.
+            self._taught = TaughtSlots(runtime, memory.taught) if memory.taught else None
+            self._counterexamples = Counterexamples(runtime, memory.in_force.values())
 
     def detect(self, passages: Sequence[Passage], cache: Cache | None = None) -> list[Answer]:
         answers: list[Answer] = []
@@ -57,7 +60,8 @@ class Detector:
             recalls = self._trained.recall(part, cache)
             taught = self._taught.match(part, cache) if self._taught else [[] for _ in part]
             matches = [[*self._reasons(recall), *own] for recall, own in zip(recalls, taught, strict=True)]
-            matches = self._counterexamples.without_refuted(part, matches, cache)
+            if self._counterexamples:
+                matches = self._counterexamples.without_refuted(part, matches, cache)
             answers += map(self._answer, recalls, matches)
         return answers
 

@@ -7,14 +7,17 @@ contracts share. A slot's key and bar depend on its own texts alone, so it canno
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array, vstack
 
 from memnet.cache import Cache
 from memnet.passage import Match, Passage, WordWeights
 from memnet.runtime import Runtime, unit
 from memnet.slots import logit, sigmoid
 from memnet.trained_slots import NEAR_MISS
+from memnet.word_model import BUCKETS, tf_idf
 from rationales import Rationale
 
 STEEPNESS = 6
@@ -33,44 +36,42 @@ def _teaching_vectors(runtime: Runtime, texts: tuple[str, ...], frozen: bool = T
     return runtime.embed([Passage(text).as_read for text in texts], frozen=frozen)
 
 
+class Key(NamedTuple):
+    """Scaled so that a clause reaches the threshold where `meaning` plus `wording` gives 1, and `distinction` too."""
+
+    meaning: np.ndarray
+    wording: csr_array
+    distinction: np.ndarray | None
+
+
 class TaughtSlots:
     def __init__(self, runtime: Runtime, rationales: Sequence[Rationale]) -> None:
         self._runtime = runtime
         self._ids = [rationale.id for rationale in rationales]
-        # (slots, width) each. A clause reaches the threshold where its product with both is 1.
-        self._keys, self._distinctions = np.stack([self._key_pair(rationale) for rationale in rationales], 1)
-        learnt, none = runtime.model.corrections, np.zeros(self._keys.shape[1] + 1, np.float32)
+        keys = [_key(runtime, rationale) for rationale in rationales]
+        self._meanings = np.array([key.meaning for key in keys])
+        self._wordings = vstack([key.wording for key in keys]).T.tocsr()
+        self._narrow = [slot for slot, key in enumerate(keys) if key.distinction is not None]
+        self._distinctions = np.array([keys[slot].distinction for slot in self._narrow]).reshape(
+            -1, len(keys[0].meaning)
+        )
+        learnt, none = runtime.model.corrections, np.zeros(len(keys[0].meaning) + 1, np.float32)
         self._corrections = np.array([learnt.get(rationale.category, none) for rationale in rationales])
 
-    def logits(self, vectors: np.ndarray) -> np.ndarray:
-        """(clauses, width) whitened vectors -> (clauses, slots)."""
-        fits = np.minimum(vectors @ self._keys.T, vectors @ self._distinctions.T)
+    def logits(self, vectors: np.ndarray, tokens: Sequence[Sequence[int]]) -> np.ndarray:
+        """Windows as whitened vectors and as tokens -> (windows, slots)."""
+        fits = vectors @ self._meanings.T + (_wordings(self._runtime, tokens) @ self._wordings).toarray()
+        fits[:, self._narrow] = np.minimum(fits[:, self._narrow], vectors @ self._distinctions.T)
         corrections = vectors @ self._corrections[:, :-1].T + self._corrections[:, -1]
         return logit(self._runtime.model.settings.threshold) + STEEPNESS * (fits - 1) + corrections
 
     def match(self, passages: Sequence[Passage], cache: Cache | None) -> list[list[Match]]:
-        vectors = self._runtime.vectors([passage.as_read for passage in passages], cache)
-        scores = sigmoid(self.logits(whitened(self._runtime, np.vstack(vectors))))
+        texts = [passage.as_read for passage in passages]
+        vectors = self._runtime.vectors(texts, cache)
+        tokens = [window for own in self._runtime.windows(texts) for window in own or [[]]]
+        scores = sigmoid(self.logits(whitened(self._runtime, np.vstack(vectors)), tokens))
         by_passage = np.split(scores, np.cumsum([len(own) for own in vectors])[:-1])
         return [self._explain(*pair) for pair in zip(passages, by_passage, strict=True)]
-
-    def _key_pair(self, rationale: Rationale) -> np.ndarray:
-        """Its key, and the part of it that the built-in grounds of its category do not have.
-
-        Without the second, "closes the account of a user who has died" matches any closing of an account.
-        """
-        runtime, texts = self._runtime, (rationale.text, *rationale.examples)
-        key = distinction = whitened(runtime, _teaching_vectors(runtime, texts)).mean(0)
-        known = runtime.model.background.get(f"grounds/{rationale.category}")
-        if known is not None and (known @ unit(key))[0] < GENERAL:
-            known = known.astype(np.float32)
-            distinction = (
-                key - np.linalg.solve(known @ known.T + RIDGE * np.eye(len(known)), known @ key) @ known
-            )
-        # The more examples there are, the more a true match resembles their mean as they themselves do.
-        count = len(rationale.examples)
-        bar = 0.33 + 0.31 * count / (count + 1.4)
-        return np.array([part / (bar * (part @ part)) for part in (key, distinction)], np.float32)
 
     def _explain(self, passage: Passage, scores: np.ndarray) -> list[Match]:
         slots = np.flatnonzero(scores.max(0) >= NEAR_MISS).tolist()
@@ -84,10 +85,41 @@ class TaughtSlots:
         found = []
         for slot in slots:
             # The vector is the mean of the tokens', so this is each token's exact part in the match.
-            parts = tokens[where[slot]] @ (self._runtime.model.background["whitening"] @ self._keys[slot])
+            parts = tokens[where[slot]] @ (self._runtime.model.background["whitening"] @ self._meanings[slot])
             evidence = WordWeights(passage, offsets[where[slot]]).evidence(parts - parts.mean())
             found.append(Match(self._ids[slot], round(float(scores[where[slot], slot]), 4), evidence))
         return found
+
+
+def _wordings(runtime: Runtime, windows: Sequence[Sequence[int]]) -> csr_array:
+    rows, buckets, values = tf_idf([window[1:-1] for window in windows], runtime.model.words.idf, orders=1)
+    return csr_array((values, (rows, buckets)), (len(windows), BUCKETS))
+
+
+@lru_cache(maxsize=4096)
+def _key(runtime: Runtime, rationale: Rationale) -> Key:
+    """The mean of its text and examples, in meaning and in words.
+
+    In a built-in category, a narrow one also has the part of its meaning that the category's grounds lack.
+    Without that, "closes the account of a user who has died" matches any closing of an account.
+    """
+    texts, count = (rationale.text, *rationale.examples), len(rationale.examples)
+    meaning = whitened(runtime, _teaching_vectors(runtime, texts)).mean(0)
+    windows = [own[0] if own else [] for own in runtime.windows([Passage(text).as_read for text in texts])]
+    wording = csr_array(np.full((1, len(texts)), 1 / len(texts))) @ _wordings(runtime, windows)
+    # A reason is not worded like a clause, so words count for more as examples come. And the more of them there
+    # are, the more a true match resembles their mean as they themselves do.
+    by_words, bar = 0.2 + 0.35 * count / (count + 1), 0.26 + 0.35 * count / (count + 3)
+    own_fit = (1 - by_words) * (meaning @ meaning) + by_words * (wording.data @ wording.data)
+    distinction = None
+    known = runtime.model.background.get(f"grounds/{rationale.category}")
+    if known is not None and known[0] @ unit(meaning) < GENERAL:
+        known = known.astype(np.float32)
+        rest = (
+            meaning - np.linalg.solve(known @ known.T + RIDGE * np.eye(len(known)), known @ meaning) @ known
+        )
+        distinction = rest / (bar * (rest @ rest))
+    return Key((1 - by_words) * meaning / (bar * own_fit), by_words * wording / (bar * own_fit), distinction)
 
 
 class Counterexamples:

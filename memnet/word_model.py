@@ -14,29 +14,33 @@ BUCKETS = 1 << 17
 _ORDERS = 3
 
 
-def _ngram_buckets(tokens: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
+def _ngram_buckets(tokens: np.ndarray, orders: int) -> Iterator[tuple[int, np.ndarray]]:
     """For each n: n - 1, and the bucket of the n-gram that starts at each position."""
     hashes = np.zeros_like(tokens)
-    for reach in range(_ORDERS):
+    for reach in range(orders):
         count = max(0, len(tokens) - reach)
         hashes = (hashes[:count] + tokens[reach:] + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
         hashes ^= hashes >> np.uint64(29)
         yield reach, (hashes % np.uint64(BUCKETS)).astype(np.int64)
 
 
-def ngram_counts(sequences: Sequence[Sequence[int]]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def ngram_counts(
+    sequences: Sequence[Sequence[int]], orders: int = _ORDERS
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Sparse counts as (row, bucket, count), sorted by row."""
     rows = np.repeat(np.arange(len(sequences)), [len(sequence) for sequence in sequences])
     cells = []
-    for reach, buckets in _ngram_buckets(np.fromiter(chain.from_iterable(sequences), np.uint64)):
+    for reach, buckets in _ngram_buckets(np.fromiter(chain.from_iterable(sequences), np.uint64), orders):
         first = rows[: len(buckets)]
         cells.append((first * BUCKETS + buckets)[first == rows[reach:]])
     distinct, counts = np.unique(np.concatenate(cells), return_counts=True)
     return distinct // BUCKETS, distinct % BUCKETS, counts
 
 
-def tf_idf(sequences: Sequence[Sequence[int]], idf: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    rows, buckets, counts = ngram_counts(sequences)
+def tf_idf(
+    sequences: Sequence[Sequence[int]], idf: np.ndarray, orders: int = _ORDERS
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    rows, buckets, counts = ngram_counts(sequences, orders)
     values = (1 + np.log(counts)) * idf[buckets]
     norms = np.sqrt(np.bincount(rows, values**2, len(sequences)))
     return rows, buckets, values / np.maximum(norms, 1e-9)[rows]
@@ -55,5 +59,5 @@ class WordModel:
         return np.stack(sums, axis=1) + self.bias
 
     def token_idf(self, sequence: Sequence[int]) -> np.ndarray:
-        _, buckets = next(_ngram_buckets(np.array(sequence, np.uint64)))
+        _, buckets = next(_ngram_buckets(np.array(sequence, np.uint64), 1))
         return self.idf[buckets].astype(np.float32)

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 from claudette.analysis.genre import note_genre
 from claudette.analysis.inputs import Input, ReadAhead, shared_reader
-from claudette.analysis.passages import passages_of
+from claudette.analysis.passages import passage_of, passages_of
 from claudette.analysis.report import Clause, Finding, RationaleMatch, Report
+from claudette.analysis.scope import EXEMPTION, addressed_to_the_eu
 from claudette.analysis.weighing import sure_cues, weigh
 from claudette.reading import Reading, Source
 from memnet.cache import Cache
@@ -154,7 +155,17 @@ class Analyzer:
                     finding = self._finding(detection, offset)
                     (clause.findings if detection.flagged else clause.near_misses).append(finding)
         for report in reports:
+            self._read_exemptions(report)
             weigh(report, self.memory)
+
+    def _read_exemptions(self, report: Report) -> None:
+        """ "Section 8 does not apply to you" says whom it spares only with its heading, "Users in the EU"."""
+        for heading, clause in addressed_to_the_eu(report):
+            passage = passage_of(clause.text, f"{heading.text.rstrip(':.')}:")
+            (answer,) = self._detector(clause.language).detect([passage], self._cache)
+            cues = sure_cues(clause, answer.cues, clause.end - len(passage.text))
+            if "!section" in cues:
+                clause.cues = {EXEMPTION if name == "!section" else name: at for name, at in cues.items()}
 
     def _finding(self, detection: Detection, offset: int) -> Finding:
         matches = []

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
 
 from claudette.analysis.outline import Outline
 from claudette.analysis.report import Report
@@ -30,9 +31,8 @@ class Surroundings:
                 if cue[0] == "+" and not clause.heading:
                     self._giving[cue[1:]].append(position)
         givers = sorted({position for positions in self._giving.values() for position in positions})
-        self._references = [(at, part) for at in givers for part in self.outline.named_by(at) or ()][
-            :MAX_REFERENCES
-        ]
+        references = ((at, part) for at in givers for part in self._parts_meant_by(at))
+        self._references = list(islice(references, MAX_REFERENCES))
 
     def given(self, term: Sequence[int], category: str, wanted: Collection[str]) -> dict[str, int]:
         """The clause that gives each safeguard. `term` is one clause, or the items of one list."""
@@ -93,6 +93,11 @@ class Surroundings:
                 if self._topics(at) <= _related(category) and not self._is_term(at, category)
             ]
         yield from (at for at in further if self._gives(at, safeguard, category))
+
+    def _parts_meant_by(self, position: int) -> list[range]:
+        """Those that it names or, failing that, those that the sentences just before it name."""
+        earlier = range(position, max(position - ANTECEDENT, self.outline.sections[position].start - 1), -1)
+        return next((parts for at in earlier if (parts := self.outline.named_by(at)) is not None), [])
 
     def _gives(self, position: int, safeguard: str, category: str) -> bool:
         if safeguard_key(safeguard) not in self._clauses[position].cues or self._clauses[position].heading:

@@ -1,12 +1,13 @@
 """Finds the terms that a contract itself says do not bind a consumer in the EU."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from claudette.analysis.outline import Outline
-from claudette.analysis.report import Clause
+from claudette.analysis.report import Clause, Report
 
+EXEMPTION = "!exemption"  # spares the EU other parts of the contract, and never the part where it stands
 MAX_STATEMENTS = 200  # that are followed, since each may reach the whole contract
 LOOK_BACK = 12  # clauses; how far "the above" is taken to stretch
 OPENING = 2  # clauses after its heading in which a statement is about the whole section
@@ -14,6 +15,14 @@ OPENING = 2  # clauses after its heading in which a statement is about the whole
 
 def topics_of(clause: Clause) -> set[str]:
     return {cue[1:] for cue in clause.cues if cue[0] == "@"}
+
+
+def addressed_to_the_eu(report: Report) -> Iterator[tuple[Clause, Clause]]:
+    """The first clauses under each heading for consumers in the EU, with that heading."""
+    for position, heading in enumerate(report.clauses):
+        if heading.heading and "!eu" in heading.cues:
+            under = takewhile(lambda clause: not clause.heading, report.clauses[position + 1 : position + LOOK_BACK])
+            yield from ((heading, clause) for clause in under)
 
 
 class Scope:
@@ -52,6 +61,8 @@ class Scope:
             return outline.with_items(at), set()
         if (named := outline.named_by(at)) is not None:
             return [position for part in named for position in self._onwards(part)], topics
+        if EXEMPTION in clause.cues:
+            return [at for at in range(len(self._clauses)) if topics and at not in section], topics
         if "!above" in clause.cues:
             earliest = section.start if topics else outline.paragraphs[max(at - 1, section.start)].start
             return range(max(earliest, at - LOOK_BACK), at), topics

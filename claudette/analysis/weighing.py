@@ -10,12 +10,12 @@ from claudette.reading.document import Span
 from memnet.detector import MAX_RATIONALES
 from memnet.memory import Memory
 from memnet.passage import Match
-from memnet.slots import safeguard_key
+from memnet.slots import SCOPES, safeguard_key
 from rationales import GROUNDS, SAFEGUARDS, category_named
 from rationales.catalogue import UNDERCUT
 
 # How sure a cue must be, by its name or its kind. Those that set findings aside need most.
-SURE = {"+": 0.5, "@": 0.4, "!": 0.7, "!all": 0.9, "!eu": 0.4, safeguard_key(UNDERCUT): 0.4}
+SURE = {"+": 0.5, "@": 0.6, "!": 0.7, "!all": 0.9, "!eu": 0.4, safeguard_key(UNDERCUT): 0.4}
 _PAUSE = re.compile(r"[,;:] ")
 
 Terms = dict[tuple[int, str], list[int]]  # (a finding's position, its category) -> the clauses that state it
@@ -24,6 +24,11 @@ Terms = dict[tuple[int, str], list[int]]  # (a finding's position, its category)
 def sure_cues(clause: Clause, cues: dict[str, Match], offset: int) -> dict[str, Span]:
     """Each with the phrases that hold its matching words. `offset` is where the passage's text starts."""
     sure = {name: cue for name, cue in cues.items() if cue.score >= SURE.get(name, SURE.get(name[0], 2))}
+    # A sentence makes one statement of scope. "Except in the EU" also sounds a little like "in the EU".
+    scopes = sorted((name for name in cues if name in SCOPES), key=lambda name: cues[name].score)
+    sure = {name: cue for name, cue in sure.items() if name not in scopes[:-1]}
+    if "!all" in sure and len(scopes) > 1 and cues[scopes[-2]].score >= SURE["+"]:
+        sure[scopes[-2]] = sure.pop("!all")
     if all(name[0] == "@" for name in sure):
         return {}
     pauses = [clause.start + pause.start() for pause in _PAUSE.finditer(clause.text)]

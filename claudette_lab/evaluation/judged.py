@@ -152,6 +152,8 @@ def as_contract(text: str, language: str) -> Report:
     """A passage split into clauses as an upload would be, in a language that is known."""
     extraction = extract(Source("passage.md", re.sub(r"\n+", "\n\n", text).encode("utf-8-sig")))
     paragraphs = extraction.paragraphs
-    blocks, segments = split_clauses(paragraphs, Languages(language, [language] * len(paragraphs), set(), []))
+    blocks, segments = split_clauses(
+        paragraphs, Languages(language, {language}, [language] * len(paragraphs), set(), [])
+    )
     report = Report.unjudged("", Reading(extraction.text, language, blocks, segments))
     return replace(report, language=None)  # so that nobody asks whether a passage is a whole contract

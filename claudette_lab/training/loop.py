@@ -12,6 +12,8 @@ from claudette_lab.training.dataset import Dataset
 from claudette_lab.training.recipe import Recipe
 from claudette_lab.training.system import System, Targets
 from memnet.network import pad
+from memnet.slots import SCOPES
+from rationales import SAFEGUARDS
 
 Progress = Callable[[float], None]  # the share done, from 0 to 1
 Penalty = Callable[[np.ndarray, Tensor], Tensor]  # (rows, category probabilities) -> extra loss
@@ -27,6 +29,8 @@ def plan_batches(data: Dataset, margins: np.ndarray, recipe: Recipe) -> list[lis
     # Written fair clauses, like the experts' level-1 clauses, are the twins of unfair ones.
     twins = np.array([e.corpus == "written" or 1 in e.levels.values() for e in data.examples])
     chances = np.where(data.telling | twins, 1, np.exp(recipe.selectivity * margins.clip(-1, 0)))
+    # Safeguards and scope are rare, and each has little to learn from.
+    chances *= np.where(data.cues[:, : len(SAFEGUARDS) + len(SCOPES)].max(1, initial=0) > 0, 1.5, 1)
     chances *= [recipe.shares.get(f"{e.corpus}/{e.language}", 1) for e in data.examples]
     # Each clause comes up at even intervals, so a rare one is not left to luck.
     turns = np.diff(

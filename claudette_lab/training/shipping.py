@@ -24,13 +24,27 @@ from memnet.slots import GENRES, Slots, attend, sigmoid, softmax_over_tokens
 from memnet.taught_slots import whitened
 
 RECIPES = {
-    "en": Recipe(epochs=5, batch_size=24, learning_rate=1.5e-3, rank=48),
-    "multi": Recipe(encoder=MULTILINGUAL, epochs=4, batch_size=24, learning_rate=1.2e-3, rank=32),
+    "en": Recipe(
+        epochs=5, batch_size=24, learning_rate=1.5e-3, rank=48, word_dropout=0.07, shares={"written/en": 1.6}
+    ),
+    "multi": Recipe(
+        encoder=MULTILINGUAL,
+        epochs=4,
+        batch_size=24,
+        learning_rate=1.2e-3,
+        rank=32,
+        shares={
+            **dict.fromkeys(["text/en", "multilingual/en", "tos100/en"], 0.15),
+            **dict.fromkeys(["multilingual/de", "multilingual/it", "multilingual/pl"], 0.55),
+            **{f"written/{language}": 0.7 if language == "en" else 1.4 for language in SHIPPED},
+            "uokik/pl": 0.8,
+        },
+    ),
 }
 THRESHOLD = 0.4  # on calibrated scores, F1 peaks at half the best F1
 HIGH_RECALL = 0.93
 FIRST_STAGE_RECALL = 0.985
-SHRINKAGE = 8  # times the mean variance, added to every direction before whitening
+SHRINKAGE = 0.7  # times the mean variance, added to every direction before whitening
 
 
 def make_model(

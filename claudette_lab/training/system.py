@@ -62,15 +62,14 @@ class Claudette(System):
         if targets is None:
             return prediction
         # Each key sees a hundred clauses that it must pass for one that it must match.
-        loss = _known_loss(categories, targets.labels, 2) + 0.5 * _known_loss(
-            logits[:, slots.of_cues], targets.cues, 2
-        )
+        cues = logits[:, slots.of_cues]
+        loss = _known_loss(categories, targets.labels, 2) + 0.8 * _known_loss(cues, targets.cues, 3)
         if self.strong:
-            loss = loss + 0.4 * self._ground_loss(grounds, targets)
+            loss = loss + 0.5 * self._ground_loss(grounds, targets)
         return prediction._replace(loss=loss.mean())
 
     def _ground_loss(self, grounds: Tensor, targets: Targets) -> Tensor:
-        each = _known_loss(grounds, targets.links)
+        each = _known_loss(grounds, targets.links, 2)
         # The first rationale shown should be the most telling of those that are true.
         linked = targets.links.clamp(min=0)[:, None] * self.membership  # (batch, categories, grounds)
         most = linked.amax(2, keepdim=True)

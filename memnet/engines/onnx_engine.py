@@ -1,15 +1,13 @@
-"""int8 ONNX Runtime, one clause a call and one call a core.
+"""int8 ONNX Runtime, with a small batch on each core.
 
 A model's graph has no weights. They are made as it loads, from the base encoder and the adapter, so nothing
 compiled is kept that could go stale or be damaged.
-
-Dynamic int8 takes its scale from the whole input, so in a batch a clause's score would depend on its
-neighbours. Alone it depends on nothing else, nothing is padded, and no core waits for another.
 """
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, groupby
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +18,7 @@ from memnet.encoders import encoder_folder
 from memnet.engines import T, adapted_weight, usable_cores
 
 WORD_VECTORS = "embeddings.word_embeddings.weight"
+BATCH_TOKENS = 256  # more no longer fit a core's cache
 LARGEST_WEIGHT = 63  # 7 bits, because AVX2 saturates on 8
 
 
@@ -75,10 +74,21 @@ class OnnxEngine:
         self._libraries = ThreadpoolController()
 
     def map(self, read: Callable[[np.ndarray], T], sequences: Sequence[Sequence[int]]) -> list[T]:
-        def run(sequence: Sequence[int]) -> T:
-            (vectors,) = self._session.run(None, {"words": self._word_vectors[list(sequence)][None]})
-            return read(vectors[0, 1:-1])
+        def run(rows: list[int]) -> list[tuple[int, T]]:
+            ids = np.array([sequences[row] for row in rows])
+            inputs = {"words": self._word_vectors[ids], "positions": np.arange(ids.shape[1])[None]}
+            (vectors,) = self._session.run(None, inputs)
+            return [(row, read(own[1:-1])) for row, own in zip(rows, vectors, strict=True)]
 
-        # Every core is busy with a clause, so numpy must not start threads of its own.
+        # Every core is busy with a batch, so numpy must not start threads of its own.
         with self._libraries.limit(limits=1, user_api="blas"), ThreadPoolExecutor(usable_cores()) as pool:
-            return list(pool.map(run, sequences))
+            results = dict(chain.from_iterable(pool.map(run, _batches(sequences))))
+        return [results[row] for row in range(len(sequences))]
+
+
+def _batches(sequences: Sequence[Sequence[int]]) -> Iterator[list[int]]:
+    """Each of one length, so that nothing is padded. The longest go first, and the cores end together."""
+    longest_first = sorted(range(len(sequences)), key=lambda row: -len(sequences[row]))
+    for length, members in groupby(longest_first, lambda row: len(sequences[row])):
+        rows, size = list(members), max(1, BATCH_TOKENS // length)
+        yield from (rows[start : start + size] for start in range(0, len(rows), size))

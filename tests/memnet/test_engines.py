@@ -4,44 +4,58 @@ import numpy as np
 import pytest
 import torch
 
-from claudette.home import engines_folder
+from memnet import engines
 from memnet.encoders import ModelError, encoder_folder
-from memnet.engines.graphs import build_graph
 from memnet.engines.torch_engine import TorchEngine
 from memnet.model_file import SHIPPED, ModelFile, shipped_model
 from memnet.runtime import load_runtime
 
-CLAUSES = ["We may close your account at any time.", "Hello.", "We are not liable for lost data or profits."]
+CLAUSES = ["we may close your account at any time.", "hello.", "you may close your account at any time."]
 
 
 @pytest.fixture(scope="module")
 def runtime():
-    return load_runtime(shipped_model(), engines_folder())
+    return load_runtime(shipped_model())
 
 
-@pytest.fixture(scope="module")
-def graph(runtime):
-    return build_graph(runtime.model, "memory")
+@pytest.fixture
+def reference(runtime):
+    return TorchEngine(runtime.model.settings.encoder, runtime.model.adapter)
 
 
-def matches(engine, runtime):
-    return np.array([output[0] for output in engine.run(runtime.windows(CLAUSES)[1])])
+def means(engine, runtime, clauses=CLAUSES):
+    return np.array(engine.map(lambda tokens: tokens.mean(0), [own[0] for own in runtime.windows(clauses)]))
 
 
-def test_the_compiled_network_agrees_with_torch(runtime, graph):
-    reference = matches(TorchEngine(graph), runtime)
-    assert reference.max() > 0.8
-    assert np.abs(matches(runtime.memory_engine, runtime) - reference).max() < 0.15
+def test_int8_agrees_with_torch_and_not_with_the_untrained_encoder(runtime, reference):
+    expected = means(reference, runtime)
+    error, untrained = (
+        np.abs(means(each, runtime) - expected).mean() for each in (runtime.engine, runtime.frozen_engine)
+    )
+    assert error < 0.1 * np.abs(expected).mean() < untrained / 3
 
 
-def test_batches_shrink_after_running_out_of_memory(runtime, graph):
-    def refuse_batches(_module, arguments):
-        if len(arguments[0]) > 1:
+def test_a_clause_reads_the_same_alone_and_in_a_batch(runtime):
+    assert np.array_equal(means(runtime.engine, runtime)[:1], means(runtime.engine, runtime, CLAUSES[:1]))
+
+
+def test_batches_shrink_after_running_out_of_memory(runtime, reference):
+    def refuse_batches(_module, _arguments, named):
+        if len(named["input_ids"]) > 1:
             raise torch.OutOfMemoryError
 
-    expected = matches(TorchEngine(graph), runtime)
-    with graph.register_forward_pre_hook(refuse_batches):
-        assert np.allclose(matches(TorchEngine(graph), runtime), expected, atol=0.01)
+    expected = means(reference, runtime)
+    with reference.encoder.register_forward_pre_hook(refuse_batches, with_kwargs=True):
+        assert np.allclose(means(reference, runtime), expected, atol=0.01)
+
+
+def test_a_gpu_that_fails_its_trial_pass_is_not_chosen(runtime, monkeypatch):
+    def unsupported(*_):
+        raise RuntimeError("no kernel image is available for execution on the device")
+
+    monkeypatch.setattr(engines, "_has_cuda", lambda: True)
+    monkeypatch.setattr(TorchEngine, "map", unsupported)
+    assert engines.open_engine(runtime.model, adapted=True).name == "onnx-int8"
 
 
 @pytest.mark.parametrize("language", SHIPPED)

@@ -4,29 +4,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from claudette_lab.corpora import detokenize, parse_tags
-from memnet.masking import mask, provider_name
 from claudette_lab.splits import split_of
+from memnet.passage import Passage
 from memnet.windows import WINDOW, windows
 from memnet.word_model import BUCKETS, WordModel
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None)
 WORDS = WordModel(np.ones(BUCKETS), np.random.default_rng(0).normal(size=(2, BUCKETS)), np.zeros(2))
-
-
-@seeded
-@given(st.text(), st.sampled_from([None, "acme", "straße"]))
-def test_masking_keeps_every_offset(text, name):
-    assert len(mask(f"{text} ACME’s {text}", name)) == 2 * len(text) + 8
-
-
-def test_masking_hides_numbering_and_the_provider():
-    assert mask("9.2(a) Acme’s staff may", "acme").split() == ["x", "'s", "staff", "may"]
-
-
-def test_the_provider_is_not_the_customer():
-    text = "Subscriber may pay. " * 9 + "Acme reserves all rights. ACME is not liable to Subscriber."
-    assert provider_name(text, frozenset()) == "acme"
-    assert provider_name("We are not liable.", frozenset()) is None
 
 
 @seeded
@@ -65,3 +49,12 @@ def test_tags_keep_the_highest_level():
 )
 def test_a_company_has_one_split_under_any_spelling(name, split):
     assert split_of(name) == split
+
+
+@seeded
+@given(st.text(), st.text(max_size=500))
+def test_what_the_encoder_reads_keeps_every_offset(text, lead_in):
+    alone = Passage(text).as_read
+    assert len(alone) == len(text)
+    assert len(Passage(text, lead_in).as_read) >= len(text)
+    assert Passage(f"İ{text}").as_read[0] == "i"
