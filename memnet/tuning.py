@@ -163,7 +163,8 @@ def _correct_taught(
     if not taught:
         return {}
     vectors = whitened(runtime, runtime.embed([lesson.passage.as_read for lesson in lessons]))
-    logits = TaughtSlots(runtime, taught).logits(vectors)
+    windows = runtime.windows([lesson.passage.as_read for lesson in lessons])
+    logits = TaughtSlots(runtime, taught).logits(vectors, [own[0] for own in windows])
     features, corrections = np.column_stack([vectors, np.ones(len(vectors))]), {}
     for category in sorted({rationale.category for rationale in taught}):
         best = logits[:, [rationale.category == category for rationale in taught]].max(1)

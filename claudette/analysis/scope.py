@@ -21,7 +21,9 @@ def addressed_to_the_eu(report: Report) -> Iterator[tuple[Clause, Clause]]:
     """The first clauses under each heading for consumers in the EU, with that heading."""
     for position, heading in enumerate(report.clauses):
         if heading.heading and "!eu" in heading.cues:
-            under = takewhile(lambda clause: not clause.heading, report.clauses[position + 1 : position + LOOK_BACK])
+            under = takewhile(
+                lambda clause: not clause.heading, report.clauses[position + 1 : position + LOOK_BACK]
+            )
             yield from ((heading, clause) for clause in under)
 
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from importlib.resources import files
 
 import pytest
@@ -5,14 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from claudette.analysis import Analyzer, Report, Source
+from claudette_lab.evaluation.explanations import behavioural_cases
 from memnet.cache import MemoryCache
 from rationales import CATEGORIES, PackError, Rationale, builtin_rationales
 
 TERMS = files("claudette.documents").joinpath("sample.md").read_text("utf-8")
 TERMINATION = "We may close your account at any time, for any reason."
-RENEWAL = Rationale(
-    "renewal-1", "auto_renewal", 2, "The subscription renews and is charged unless the user cancels."
-)
+AGE = Rationale("age-1", "minimum_age", 2, "The user has to be over a certain age to use the service.")
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +52,7 @@ def test_a_report_keeps_its_promises(report):
 @given(st.text(max_size=30), st.text(max_size=30))
 def test_evidence_lies_inside_its_clause(before, after):
     text = f"{before} {TERMINATION} {after}"
-    (clause,) = Analyzer([RENEWAL]).judge([text])
+    (clause,) = Analyzer([AGE]).judge([text])
     for finding in clause.findings + clause.near_misses:
         assert all(
             0 <= start < end <= len(text) for match in finding.rationales for start, end in match.evidence
@@ -82,7 +82,7 @@ def test_findings_do_not_depend_on_what_is_analysed_with_them(report):
 
 def test_the_cache_changes_nothing():
     cache = MemoryCache()
-    for options in ({}, {"without": ["TER-24"]}, {"rationales": [RENEWAL]}, {"high_recall": True}):
+    for options in ({}, {"without": ["TER-24"]}, {"rationales": [AGE]}, {"high_recall": True}):
         expected = Analyzer(**options).analyze_text(TERMS[:4000])
         assert [Analyzer(cache=cache, **options).analyze_text(TERMS[:4000]) for _ in range(2)] == [
             expected
@@ -131,13 +131,46 @@ def test_a_short_unfair_statement_is_found_in_a_compound_sentence(category, stat
     assert all(len(fair) < start < end <= len(text) for start, end in finding.rationales[0].evidence)
 
 
-def test_a_list_item_is_judged_with_its_lead_in():
-    report = Analyzer().analyze_text(
-        f"{TERMS}\n\nWe are not liable for:\n\n(a) any loss of data;\n\n(b) lost profits."
+def test_a_list_is_judged_with_its_lead_in_and_gives_one_finding():
+    text = f"{TERMS}\n\nWe are not liable for:\n\n(a) any loss of data;\n\n(b) lost profits."
+    lead_in, *items = Analyzer().analyze_text(text).clauses[-3:]
+    (finding,) = lead_in.findings
+    assert (finding.category, finding.covers) == (
+        "limitation_of_liability",
+        [(i.start, i.end) for i in items],
     )
-    assert [[f.category for f in clause.findings] for clause in report.clauses[-2:]] == [
-        ["limitation_of_liability"]
-    ] * 2
+    assert [item.findings for item in items] == [[], []]
+
+
+def test_a_flag_goes_with_the_rationales_that_it_cites_and_with_no_others():
+    for case in behavioural_cases():
+        for finding in Analyzer().judge([case.text])[0].findings:
+            cited = {match.id for match in finding.rationales}
+            assert finding.category not in categories(Analyzer(without=cited), case.text)
+            if not finding.rationales[0].id.endswith("-0"):
+                others = {r.id for r in builtin_rationales()} - cited
+                assert categories(Analyzer(without=others), case.text) == [finding.category]
+
+
+def test_a_category_emptied_before_it_had_a_general_rationale_stays_off():
+    report = Analyzer(without=["J-1", "J-2"]).analyze_text(TERMS)
+    assert "jurisdiction" not in {*report.checked, *(finding.category for _, finding in findings(report))}
+    assert len(report.checked) == len(CATEGORIES) - 1
+
+
+def test_a_counterexample_spares_its_own_likes_and_no_other_clause():
+    idle = "We may close accounts that have not been used for two years."
+    (finding,) = Analyzer().judge([idle])[0].findings
+    cited = [r for r in builtin_rationales() if r.id in {match.id for match in finding.rationales}]
+    analyzer = Analyzer([replace(rationale, counterexamples=(idle,)) for rationale in cited])
+    assert categories(analyzer, idle) == categories(analyzer, idle.replace("two", "three")) == []
+    assert categories(analyzer, TERMINATION) == ["unilateral_termination"]
+
+
+def test_the_consumers_own_right_as_a_counterexample_does_not_spare_the_providers():
+    twin = "You may close your account at any time, for any reason."
+    refuted = [replace(r, counterexamples=(twin,)) for r in builtin_rationales() if r.id.startswith("TER-")]
+    assert categories(Analyzer(refuted), TERMINATION) == ["unilateral_termination"]
 
 
 def test_high_recall_only_adds(report):
@@ -149,11 +182,9 @@ def test_high_recall_only_adds(report):
 
 
 def test_a_new_rationale_works_from_its_text_alone():
-    taught = Analyzer([RENEWAL])
-    assert categories(taught, "Your plan renews automatically each year until you cancel.") == [
-        "auto_renewal"
-    ]
-    assert categories(taught, "You must be at least sixteen years old.") == []
+    taught = Analyzer([AGE])
+    assert categories(taught, "You must be at least sixteen years old.") == ["minimum_age"]
+    assert categories(taught, "You can reach us by e-mail on weekdays.") == []
 
 
 def test_a_narrow_rationale_leaves_other_findings_alone(report):
