@@ -13,6 +13,7 @@ _BRIDGE = re.compile(r"[ /-]|,? (?:\w{1,4} ){0,2}")  # "suspend or terminate" re
 _PLAIN = str.maketrans("‘’‚“”„«»–—İ", '\'\'\'"""""--I')
 LEAD_IN_READ = 360  # characters, half from each end: every item of a list repeats them
 EVIDENCE_SHARE = 0.75  # of the weight on words
+LEAST_SHARE = 0.15  # of the strongest word's
 MAX_EVIDENCE_WORDS = 8
 
 
@@ -61,6 +62,7 @@ class WordWeights:
         by_word = np.bincount(self._word_of[self._inside], weights)
         strongest = np.argsort(-by_word, kind="stable")[:MAX_EVIDENCE_WORDS]
         enough = np.searchsorted(by_word[strongest].cumsum(), EVIDENCE_SHARE * by_word.sum()) + 1
+        enough = min(enough, (by_word >= LEAST_SHARE * by_word.max()).sum())
         spans: list[Span] = []
         for start, end in sorted(self._words[word] for word in strongest[:enough].tolist()):
             if spans and _BRIDGE.fullmatch(self._text, spans[-1][1], start):

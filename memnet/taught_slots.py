@@ -22,8 +22,8 @@ from rationales import Rationale
 
 STEEPNESS = 6
 RIDGE = 0.03
-GENERAL = 0.6  # a key this like one of its category's own is no narrower than they are
-SAME_WORDS, SAME_SENSE = 0.7, 0.85  # how like a counterexample a clause must be, to each of the encoders
+GENERAL = 0.45  # a key this like one of its category's own is no narrower than they are
+SAME_WORDS, SAME_SENSE = 0.6, 0.85  # how like a counterexample a clause must be, to each of the encoders
 
 
 def whitened(runtime: Runtime, vectors: np.ndarray) -> np.ndarray:
@@ -113,7 +113,7 @@ def _key(runtime: Runtime, rationale: Rationale) -> Key:
     own_fit = (1 - by_words) * (meaning @ meaning) + by_words * (wording.data @ wording.data)
     distinction = None
     known = runtime.model.background.get(f"grounds/{rationale.category}")
-    if known is not None and known[0] @ unit(meaning) < GENERAL:
+    if known is not None and (known @ unit(meaning)).max() < GENERAL:
         known = known.astype(np.float32)
         rest = (
             meaning - np.linalg.solve(known @ known.T + RIDGE * np.eye(len(known)), known @ meaning) @ known

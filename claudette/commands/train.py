@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from claudette.commands.common import corpora_option, stages
+from claudette.commands.output import write_output
 from claudette.home import home
 
 
@@ -31,5 +32,5 @@ def command(name: str, output: Path | None, corpora: Path, **choices: object) ->
     recipe = replace(RECIPES[name], **given)  # type: ignore[arg-type]
     with stages() as stage:
         model = make_model(name, recipe, corpora, home() / "checkpoints", stage)
-    output.write_bytes(model.to_bytes())
+    write_output([model.to_bytes()], output)
     click.echo(f"Wrote {model.id} to {output}. Use it with `claudette analyze --model {output}`.")

@@ -183,7 +183,7 @@ def test_high_recall_only_adds(report):
 
 def test_a_new_rationale_works_from_its_text_alone():
     taught = Analyzer([AGE])
-    assert categories(taught, "You must be at least sixteen years old.") == ["minimum_age"]
+    assert categories(taught, "You must be 18 or older to use the service.") == ["minimum_age"]
     assert categories(taught, "You can reach us by e-mail on weekdays.") == []
 
 
