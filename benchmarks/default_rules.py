@@ -5,15 +5,16 @@ where the corpus gives levels, the level of a correct finding.
 """
 
 from collections import Counter
+from copy import deepcopy
 from itertools import groupby
 from pathlib import Path
 
 from claudette.analysis import Analyzer
 from claudette.analysis.report import Report
-from claudette.analysis.rules import RuleSet, levels_in
+from claudette.analysis.rules import RuleSet
 from claudette.home import corpora_folder
 from claudette_lab.corpora import Example, in_split, load_multilingual, load_tos100
-from rationales import CATEGORIES
+from rationales import FIRST_RELEASE_CATEGORIES as ANNOTATED
 from rationales.rules import shipped_rules
 
 Slot = tuple[str, int, str]  # document, position, category
@@ -29,7 +30,7 @@ def judged(analyzer: Analyzer, name: str, examples: list[Example]) -> Report:
 
 def macro_f1(found: set[Slot], wanted: set[Slot]) -> float:
     hits, flags, labels = (Counter(slot[2] for slot in slots) for slots in (found & wanted, found, wanted))
-    return sum(2 * hits[c] / max(flags[c] + labels[c], 1) for c in CATEGORIES) / len(CATEGORIES)
+    return sum(2 * hits[c] / max(flags[c] + labels[c], 1) for c in ANNOTATED) / len(ANNOTATED)
 
 
 def main() -> None:
@@ -45,9 +46,15 @@ def main() -> None:
     }
 
     def outcome(rules: RuleSet) -> dict[Slot, int]:
-        for report in reports:
+        for report in (ruled := deepcopy(reports)):
             rules.apply(report, analyzer.embed)
-        return {(r.source, *slot): level for r in reports for slot, level in levels_in(r).items()}
+        return {
+            (report.source, position, finding.category): finding.level
+            for report in ruled
+            for position, clause in enumerate(report.clauses)
+            for finding in (*clause.findings, *clause.set_aside)
+            if finding.category in ANNOTATED
+        }
 
     before = outcome(RuleSet([]))
 

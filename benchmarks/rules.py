@@ -3,6 +3,7 @@
 import sys
 import time
 from collections.abc import Callable
+from copy import deepcopy
 from pathlib import Path
 
 from synthetic import sentences
@@ -53,7 +54,8 @@ def main() -> None:
         "fifty, one testing the likeness of every clause": [*on_words[:49], LIKE_ANYWHERE],
     }.items():
         rules = RuleSet.parse("\n".join(lines))
-        added = least_seconds(lambda rules=rules: rules.apply(report, analyzer.embed))
+        fresh = [deepcopy(report) for _ in range(3)]
+        added = least_seconds(lambda rules=rules, fresh=fresh: rules.apply(fresh.pop(), analyzer.embed))
         print(f"| {name} | +{added * 1000:.0f} ms | +{added / plain:.0%} |")
 
 

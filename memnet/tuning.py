@@ -12,6 +12,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_array, hstack
 
+from memnet.cache import Cache
 from memnet.model_file import ModelFile
 from memnet.passage import Passage
 from memnet.runtime import Runtime
@@ -19,7 +20,7 @@ from memnet.slots import attend, sigmoid, softmax_over_tokens
 from memnet.taught_slots import TaughtSlots, whitened
 from memnet.trained_slots import NEAR_MISS
 from memnet.word_model import BUCKETS, WordModel, tf_idf
-from rationales import Rationale
+from rationales import GROUNDS, Rationale, category_named
 
 Progress = Callable[[float], None]  # the share done, from 0 to 1
 
@@ -40,47 +41,54 @@ class Lesson(NamedTuple):
 
 
 def fine_tune(
-    base: ModelFile, lessons: Sequence[Lesson], progress: Progress, taught: Sequence[Rationale] = ()
+    base: ModelFile,
+    lessons: Sequence[Lesson],
+    progress: Progress,
+    taught: Sequence[Rationale] = (),
+    cache: Cache | None = None,
 ) -> ModelFile:
     """Lessons with no labels are the anchors. The result holds weights, and none of the texts.
 
     `taught` are a workspace's own rationales, whose categories are corrected too.
     """
     runtime, slots = Runtime(base), base.slots
+    # What the grounds say stands in for the terms that a small workspace's documents lack.
+    lessons = [*lessons, *(Lesson(Passage(ground.text)) for ground in GROUNDS.values())]
     windows = runtime.windows([lesson.passage.as_read for lesson in lessons])
     lessons = [lesson for lesson, own in zip(lessons, windows, strict=True) if own]
     tokens = [own[0] for own in windows if own]
     rows, buckets, values = tf_idf(tokens, base.words.idf)
     used, columns = np.unique(buckets, return_inverse=True)
     words = csr_array((values, (rows, columns)), (len(tokens), len(used)))
-    judged = {category for lesson in lessons for category in lesson.labels}
-    worded = [name for name in slots.categories if name in judged or name in base.settings.worded]
-    word_model = _with_columns(base, worded)
-    logits, found = _read(runtime, lessons, tokens, lambda done: progress(READING_SHARE * done))
-    logits[:, [slots.categories.index(name) for name in worded]] += word_model.margins(tokens)[:, :-1]
-    keys = {name: array.copy() for name, array in base.keys.items()}
     nearest = _nearest_lessons(words, np.flatnonzero([bool(lesson.labels) for lesson in lessons]))
 
-    for column, category in enumerate(worded):
-        key, labels = slots.categories.index(category), _labels(lessons, category)
-        vectors = VECTOR_SCALE * np.array([own[key] for own in found], np.float32)
-        change = _small_change(
-            hstack([csr_array(vectors), words]).tocsr(),
-            logits[:, key],
-            *_goal(labels, logits[:, key], nearest),
-        )
-        keys["values"][key] += VECTOR_SCALE * change[: vectors.shape[1]]
-        word_model.weights[column, used] += change[vectors.shape[1] :]
+    logits, found = _read(runtime, lessons, tokens, lambda done: progress(READING_SHARE * done))
+    margins = base.words.margins(tokens)
+    logits[:, [slots.categories.index(name) for name in base.settings.worded]] += margins[:, :-1]
+    labels = {name: _labels(lessons, name, taught, for_taught=False) for name in slots.categories}
+    flags = sigmoid(logits) >= base.settings.threshold
+    # A category in which the reviewers corrected nothing stays exactly as it is.
+    wrong = [name for key, name in enumerate(slots.categories) if (labels[name] == ~flags[:, key]).any()]
+    worded = [name for name in slots.categories if name in (*wrong, *base.settings.worded)]
+    word_model = _with_columns(base, worded)
+    keys = {name: array.copy() for name, array in base.keys.items()}
+    for key, category in enumerate(slots.categories):
+        if category in wrong:
+            vectors = VECTOR_SCALE * np.array([own[key] for own in found], np.float32)
+            goal = _goal(labels[category], logits[:, key], nearest)
+            change = _small_change(hstack([csr_array(vectors), words]).tocsr(), logits[:, key], *goal)
+            keys["values"][key] += VECTOR_SCALE * change[: vectors.shape[1]]
+            word_model.weights[worded.index(category), used] += change[vectors.shape[1] :]
         _correct_grounds(keys, base, category, lessons, logits, found)
-        progress(READING_SHARE + (1 - READING_SHARE) * (column + 1) / len(worded))
+        progress(READING_SHARE + (1 - READING_SHARE) * (key + 1) / len(slots.categories))
 
     # The first stage only ever opens wider, and only on rare words: common ones would let everything in.
-    room = word_model.margins(tokens)[:, -1] - base.settings.gate - FIRST_STAGE_ROOM
+    room = margins[:, -1] - base.settings.gate - FIRST_STAGE_ROOM
     rare = (FIRST_STAGE_SLOPE * words * (base.words.idf[used] >= RARE_IDF)).tocsr()
-    unfair = np.array([any(lesson.labels.get(name) for name in worded) for lesson in lessons], float)
+    unfair = (np.array([*labels.values()]) == 1).any(0).astype(float)
     word_model.weights[-1, used] += _small_change(rare, FIRST_STAGE_SLOPE * room, unfair, unfair).clip(min=0)
 
-    corrections = _correct_taught(runtime, [r for r in taught if r.category in judged], lessons, nearest)
+    corrections = _correct_taught(runtime, taught, lessons, nearest, cache)
     settings = replace(base.settings, worded=worded, base=base.id)
     return replace(base, settings=settings, keys=keys, words=word_model, corrections=corrections)
 
@@ -115,8 +123,23 @@ def _read(
     return np.array(all_logits), found
 
 
-def _labels(lessons: Sequence[Lesson], category: str) -> np.ndarray:
-    return np.array([lesson.labels.get(category, -1) for lesson in lessons], float)
+def _labels(
+    lessons: Sequence[Lesson], category: str, taught: Sequence[Rationale], for_taught: bool
+) -> np.ndarray:
+    """1, 0, or -1 where a lesson says nothing to the trained keys, or to the taught ones.
+
+    A flag is left to the rationales that the reviewer chose, or reports would give a reason that nobody did.
+    """
+    own = {rationale.id for rationale in taught if rationale.category == category}
+    built_in = {ground.id for ground in category_named(category).grounds}
+    ours, theirs = (own, built_in) if for_taught else (built_in, own)
+
+    def label(lesson: Lesson) -> int:
+        if (truth := lesson.labels.get(category, -1)) != 1 or ours.intersection(lesson.grounds):
+            return truth
+        return -1 if theirs.intersection(lesson.grounds) or (for_taught and built_in) else 1
+
+    return np.array([label(lesson) for lesson in lessons], float)
 
 
 def _nearest_lessons(words: csr_array, judged: np.ndarray) -> np.ndarray:
@@ -157,23 +180,23 @@ def _correct_grounds(
 
 
 def _correct_taught(
-    runtime: Runtime, taught: Sequence[Rationale], lessons: Sequence[Lesson], nearest: np.ndarray
+    runtime: Runtime,
+    taught: Sequence[Rationale],
+    lessons: Sequence[Lesson],
+    nearest: np.ndarray,
+    cache: Cache | None,
 ) -> dict[str, np.ndarray]:
-    """A taught rationale of a built-in category is only ever held back: the trained keys do the finding."""
-    if not taught:
+    """For each category, what to add to the logits of its taught rationales."""
+    judged = {category for lesson in lessons for category in lesson.labels}
+    if not (taught := [each for each in taught if each.category in judged]):
         return {}
-    vectors = whitened(runtime, runtime.embed([lesson.passage.as_read for lesson in lessons]))
-    windows = runtime.windows([lesson.passage.as_read for lesson in lessons])
-    logits = TaughtSlots(runtime, taught).logits(vectors, [own[0] for own in windows])
+    vectors = whitened(runtime, runtime.embed([lesson.passage.as_read for lesson in lessons], cache))
+    logits = TaughtSlots(runtime, taught).logits(vectors)
     features, corrections = np.column_stack([vectors, np.ones(len(vectors))]), {}
     for category in sorted({rationale.category for rationale in taught}):
         best = logits[:, [rationale.category == category for rationale in taught]].max(1)
-        labels = _labels(lessons, category)
-        if category in runtime.model.slots.grounds:
-            labels[labels == 1] = -1
-        corrections[category] = _small_change(features, best, *_goal(labels, best, nearest)).astype(
-            np.float32
-        )
+        goal = _goal(_labels(lessons, category, taught, for_taught=True), best, nearest)
+        corrections[category] = _small_change(features, best, *goal).astype(np.float32)
     return corrections
 
 

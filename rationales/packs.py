@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import msgspec
 
@@ -40,6 +40,7 @@ class Rationale:
     needs: Needs = ()  # in place of a built-in ground's own
     remedy: str = ""  # the house's, in place of a built-in ground's
     wording: str = ""
+    retired: ClassVar[bool] = False
 
     @property
     def is_safeguard(self) -> bool:
@@ -48,8 +49,8 @@ class Rationale:
     def __post_init__(self) -> None:
         if not re.fullmatch(r"\w[\w.-]{0,79}", self.id):
             raise PackError("the id must be 1 to 80 letters, digits, dots, hyphens or underscores")
-        if not re.fullmatch(r"[a-z][a-z0-9_]{0,59}", self.category):
-            raise PackError("the category must be lower-case words joined by underscores, like auto_renewal")
+        if not re.fullmatch(r"[^\W\d_]\w{0,59}", self.category) or self.category != self.category.lower():
+            raise PackError("the category must be lower-case words joined by underscores, like hidden_fees")
         if self.level not in (2, 3):
             raise PackError("the level must be 2 (potentially unfair) or 3 (clearly unfair)")
         if max(len(self.examples), len(self.counterexamples)) > MAX_EXAMPLES:
@@ -60,6 +61,12 @@ class Rationale:
         for text in (self.text, *self.examples, *self.counterexamples, *optional):
             if not text.strip() or len(text) > MAX_TEXT_CHARACTERS:
                 raise PackError(f"the text and each example must have 1 to {MAX_TEXT_CHARACTERS} characters")
+
+
+class Retirement(Rationale):
+    """In a pack, a rationale with `retired = true`. It takes the one with its id out of the memory."""
+
+    retired = True
 
 
 def parse_pack(data: bytes) -> list[Rationale]:
@@ -85,12 +92,16 @@ def parse_pack(data: bytes) -> list[Rationale]:
 
 def _parse_entry(entry: Any, number: int) -> Rationale:
     try:
-        rationale = msgspec.convert(entry, Rationale)
+        entry = msgspec.convert(entry, dict[str, Any])
+        retired = msgspec.convert(entry.pop("retired", False), bool)
+        if retired and (built_in := shipped().get(str(entry.get("id")))):
+            entry = vars(built_in) | entry  # its id is enough
+        rationale = msgspec.convert(entry, Retirement if retired else Rationale)
     except msgspec.ValidationError as error:
         raise PackError(f"Rationale {number}: {error}") from None
     # A misspelt `examples` would otherwise be dropped without a word.
     if unknown := entry.keys() - vars(rationale).keys():
-        known = ", ".join(vars(rationale))
+        known = ", ".join([*vars(rationale), "retired"])
         raise PackError(f"Rationale {number}: unknown key {min(unknown)!r}. The keys are {known}.")
     return rationale
 
@@ -98,7 +109,8 @@ def _parse_entry(entry: Any, number: int) -> Rationale:
 def dump_pack(rationales: Iterable[Rationale]) -> str:
     import tomli_w
 
-    tables = ({key: value for key, value in asdict(entry).items() if value} for entry in rationales)
+    entries = (asdict(entry) | {"retired": entry.retired} for entry in rationales)
+    tables = ({key: value for key, value in entry.items() if value} for entry in entries)
     return "\n".join(f"[[rationale]]\n{tomli_w.dumps(table)}" for table in tables)
 
 
@@ -118,6 +130,18 @@ def builtin_safeguards() -> tuple[Rationale, ...]:
         for s in SAFEGUARDS.values()
         if s.id != UNDERCUT
     )
+
+
+@cache
+def shipped() -> dict[str, Rationale]:
+    """The built-in rationales and safeguards, by id."""
+    return {each.id: each for each in (*builtin_rationales(), *builtin_safeguards())}
+
+
+def built_in_of(rationale: Rationale) -> Rationale | None:
+    """The one that it edits. In another category, an id such as PEN-1 was a user's before it was built in."""
+    built_in = shipped().get(rationale.id)
+    return built_in if built_in and built_in.category == rationale.category else None
 
 
 def expert_wording(corpora: Path) -> dict[str, str]:

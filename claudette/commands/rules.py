@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from rationales import PackError, Rationale, builtin_rationales, parse_pack
+from claudette.commands.analyzer_options import read_pack
+from rationales import Rationale, builtin_rationales
 from rationales.rules import RuleError, check, shipped_rules
 from rationales.rules.drafting import closest_examples, draft_rules
 from rationales.rules.endpoint import Endpoint, EndpointError
@@ -83,10 +84,4 @@ def default() -> None:
 
 
 def _memory(packs: tuple[Path, ...]) -> list[Rationale]:
-    try:
-        return [
-            *builtin_rationales(),
-            *(rationale for pack in packs for rationale in parse_pack(pack.read_bytes())),
-        ]
-    except PackError as error:
-        raise click.BadParameter(str(error), param_hint="--rationales") from None
+    return [*builtin_rationales(), *(rationale for pack in packs for rationale in read_pack(pack))]

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from rationales.catalogue import CATEGORIES
@@ -66,15 +67,20 @@ class Compiler:
     """Compiles rules over the categories and rationales of one memory."""
 
     def __init__(self, rationales: Sequence[Rationale]) -> None:
-        self.rationales = {rationale.id: rationale for rationale in rationales}
-        self.categories = tuple(dict.fromkeys([*CATEGORIES, *(r.category for r in rationales)]))
-        self.category_by_name = {plain(category): category for category in self.categories}
+        self.rationales = {rationale.id: rationale for rationale in rationales if not rationale.is_safeguard}
+        self.categories = tuple(dict.fromkeys([*CATEGORIES, *(r.category for r in self.rationales.values())]))
+        self.category_by_name = {plain(c): c for c in self.categories if not vocabulary.is_reserved(c)}
+        named = self.category_by_name.items()
+        self._clear = tuple(name for name, c in named if c in CATEGORIES or not vocabulary.is_ambiguous(c))
 
     def compile(self, text: str, line: int = 1) -> Rule:
         from lark import UnexpectedInput
 
         if text.count("(") > MAX_BRACKETS:
             raise RuleError(line, f"The rule has more than {MAX_BRACKETS} brackets.", "Split it.")
+        # A new category must not change the meaning of a rule that made sense without it.
+        with suppress(UnexpectedInput):
+            return _Sentence(self, text, line).rule(*vocabulary.parser_for(self._clear).parse(text).children)
         parser = vocabulary.parser_for(tuple(self.category_by_name))
         try:
             tree = parser.parse(text)
@@ -102,6 +108,7 @@ class _Sentence:
                 fix = 'Write "not unfair" or "clearly unfair".'
                 raise RuleError(self.line, '"Not potentially unfair" could mean two things.', fix)
             allowed = LEVELS - allowed
+        says_unfair = FAIR not in allowed
         exceptions = [Not(self.condition(tree, "it")) for tree in (early_unless, late_unless) if tree]
         condition = joined(And, [self.condition(premise, "it"), *exceptions])
         required = _required_categories(condition)
@@ -115,9 +122,8 @@ class _Sentence:
         if not category or required == categories:
             allowed |= {FAIR}  # it speaks only of findings that are there
         because = reason and self.reason(reason.children[0], categories, adds=FAIR not in allowed)
-        return Rule(
-            self.line, self.text, condition, categories, allowed, vocabulary.WEIGHTS[strength], because
-        )
+        weight = vocabulary.WEIGHTS[strength]
+        return Rule(self.line, self.text, condition, categories, allowed, weight, because, says_unfair)
 
     def reason(self, token: Any, categories: tuple[str, ...], adds: bool) -> Rationale | str:
         if token.type == "PHRASE":
@@ -211,7 +217,7 @@ class _Sentence:
     def category(self, token: Any) -> str:
         name = re.sub(r"^as (an? )?", "", plain(token))
         by_name = self.known.category_by_name
-        return by_name.get(name) or by_name[name.removesuffix(" clause")]
+        return by_name.get(plain(token)) or by_name.get(name) or by_name[name.removesuffix(" clause")]
 
     def rationale(self, token: Any) -> Rationale:
         if found := self.known.rationales.get(token) or self.known.rationales.get(token.upper()):

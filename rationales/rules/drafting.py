@@ -19,7 +19,7 @@ SAMPLES = 3
 REPAIRS = 2
 
 Message = dict[str, str]
-Complete = Callable[[list[Message], float], str]  # a conversation and a temperature -> the reply
+Complete = Callable[[list[Message]], str]
 
 _INSTRUCTIONS = """Rewrite the request as one rule, on one line, in the form of the examples.
 Categories: {categories}.
@@ -30,18 +30,18 @@ Conclusions: it is [probably] clearly unfair, potentially unfair, not unfair, or
 
 
 @dataclass(frozen=True)
-class Example:
+class ExampleRule:
     rule: str
     wording: str
 
 
 @cache
-def examples() -> tuple[Example, ...]:
+def examples() -> tuple[ExampleRule, ...]:
     lines = (line.partition("  # ") for line in shipped_rules("examples").splitlines())
-    return tuple(Example(rule, wording) for rule, commented, wording in lines if commented)
+    return tuple(ExampleRule(rule, wording) for rule, commented, wording in lines if commented)
 
 
-def closest_examples(wording: str, count: int = EXAMPLES_SHOWN) -> list[Example]:
+def closest_examples(wording: str, count: int = EXAMPLES_SHOWN) -> list[ExampleRule]:
     """Best first, by the words they share with the wording, the rarer the better."""
 
     def stems(text: str) -> set[str]:
@@ -59,7 +59,9 @@ def draft_rules(wording: str, rationales: Sequence[Rationale], complete: Complet
     if not (checked := check(wording, rationales)).errors and checked.rules:
         return checked.rules
     shown = closest_examples(wording)
-    names = ", ".join(sorted({rationale.category.replace("_", " ") for rationale in rationales}))
+    names = ", ".join(
+        sorted({each.category.replace("_", " ") for each in rationales if not each.is_safeguard})
+    )
     prompt = [{"role": "system", "content": _INSTRUCTIONS.format(categories=names)}]
     for example in reversed(shown):
         prompt += [
@@ -68,10 +70,10 @@ def draft_rules(wording: str, rationales: Sequence[Rationale], complete: Complet
         ]
     prompt.append({"role": "user", "content": wording})
     survivors: dict[str, list[Rule]] = {}
-    for sample in range(SAMPLES):
+    for _sample in range(SAMPLES):
         conversation = list(prompt)
         for _ in range(1 + REPAIRS):
-            line = _rule_line(complete(conversation, 0.7 if sample else 0.0))
+            line = _rule_line(complete(conversation))
             try:
                 rule = _accept(line, rationales, wording, shown)
             except RuleError as error:
@@ -94,7 +96,7 @@ def _rule_line(reply: str) -> str:
     )[:1000]
 
 
-def _accept(line: str, rationales: Sequence[Rationale], wording: str, shown: list[Example]) -> Rule:
+def _accept(line: str, rationales: Sequence[Rationale], wording: str, shown: list[ExampleRule]) -> Rule:
     checked = check(line, rationales)
     if checked.errors and checked.errors[0].suggestion:
         checked = check(checked.errors[0].suggestion, rationales)

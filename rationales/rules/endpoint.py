@@ -23,18 +23,14 @@ class Endpoint:
         )
         return cls(url, model, key) if url else None
 
-    def complete(self, messages: list[dict[str, str]], temperature: float) -> str:
+    def complete(self, messages: list[dict[str, str]]) -> str:
+        """Sends no temperature and no length: newer models refuse both, and every server has defaults."""
         import httpx
 
         try:
             response = httpx.post(
                 f"{self.url.rstrip('/').removesuffix('/chat/completions')}/chat/completions",
-                json={
-                    "model": self.model,
-                    "messages": messages,
-                    "temperature": temperature,
-                    "max_tokens": 120,
-                },
+                json={"model": self.model, "messages": messages},
                 headers={"Authorization": f"Bearer {self.key}"} if self.key else {},
                 timeout=TIMEOUT_SECONDS,
             )

@@ -110,6 +110,7 @@ class Rule:
     allowed: frozenset[int]
     weight: float | None = None  # in log-odds; a hard rule has none
     because: Rationale | str | None = None
+    says_unfair: bool = False  # "potentially unfair" does; "not clearly unfair" allows the same, and does not
 
     @property
     def hard(self) -> bool:

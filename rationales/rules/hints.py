@@ -74,7 +74,7 @@ def explain_syntax(parser: Any, error: Any, text: str, line: int, categories: Se
         if closest := nearest(found, [*categories, *_OTHER_NAMES, *KEYWORDS["LEVEL"]], cutoff=75):
             return replacing(found, _OTHER_NAMES.get(closest, closest), cause)
         levels = 'The levels are "not unfair", "potentially unfair" and "clearly unfair".'
-        return RuleError(line, cause, f"{levels} The categories are {', '.join(categories[:20])}.")
+        return RuleError(line, cause, f"{levels} The categories are {', '.join(categories[:40])}.")
     return RuleError(line, f'Expected {wanted or "the end of the rule"}, but found "{found}".', _SHAPE)
 
 

@@ -89,10 +89,22 @@ def plain(words: str) -> str:
     return re.sub(r"\b(sentence|term)\b", "clause", words)
 
 
+def is_reserved(category: str) -> bool:
+    """Whether the language has these words for something else, as it has "unfair"."""
+    return any(f"{words} ".startswith(f"{plain(category)} ") for each in KEYWORDS.values() for words in each)
+
+
+def is_ambiguous(category: str) -> bool:
+    """Whether its name, such as "unfair arbitration", may also be read as the language's own words."""
+    openings = {words.split()[0] for each in KEYWORDS.values() for words in each}
+    return not openings.isdisjoint(plain(category).split())
+
+
 def _any_of(wordings: tuple[str, ...]) -> str:
     pattern = "|".join(sorted(wordings, key=len, reverse=True))
     pattern = re.sub(r"\bclause\b", "(?:clause|sentence|term)", pattern).replace("'", "['’]")
     pattern = re.sub("[ -]", "[ _-]+", pattern)
+    pattern = re.sub(r"[^\0-\x7f]", lambda letter: f"(?:{letter[0]}|{letter[0].upper()})", pattern)
     return rf"(?a:{pattern})_*(?![\w-])"  # ASCII only, or "İ" would pass for "i"
 
 

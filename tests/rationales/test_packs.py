@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from memnet.memory import Memory
 from rationales import (
     CATEGORIES,
     PackError,
@@ -26,9 +27,14 @@ def test_the_experts_78_grounds_keep_their_ids():
     ]
 
 
-def test_the_other_categories_are_marked_model_written():
-    written = {r.category for r in builtin_rationales() if r.author.startswith("Model-written")}
-    assert written == {"jurisdiction", "choice_of_law", "contract_by_using", "privacy_included"}
+def test_every_other_ground_is_marked_model_written():
+    assert sum(not r.author.startswith("Model-written") for r in builtin_rationales()) == 78
+
+
+def test_a_pack_takes_out_what_it_retires():
+    pack = parse_pack(f'{PACK}[[rationale]]\nid = "A-1"\nretired = true'.encode())
+    assert parse_pack(dump_pack(pack).encode()) == pack
+    assert {"renewal-1", "A-1", "A-2"} & Memory(pack).rationales.keys() == {"renewal-1", "A-2"}
 
 
 def test_every_rationale_has_a_level_that_its_category_defines():

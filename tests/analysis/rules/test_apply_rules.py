@@ -1,15 +1,16 @@
 import pytest
 
-from claudette.analysis.report import Report
-from claudette.analysis.rules import RuleSet, undo_rules
+from claudette.analysis.report import SetAside
+from claudette.analysis.rules import RuleSet
 from rationales import Rationale
+from rationales.rules.notation import formula_of
 
 INDIRECT = 'If a clause is limitation of liability and mentions "indirect" then it is clearly unfair.'
 LTD, TER = ("LTD", 2, 0.7), ("TER", 2, 0.7)
 
 
-def apply(report, *rules, rationales=()):
-    RuleSet.parse("\n".join(rules), rationales).apply(report, embed=None)
+def apply(report, *rules, rationales=(), retired=()):
+    RuleSet.parse("\n".join(rules), rationales).apply(report, None, retired)
     return [[finding.level for finding in clause.findings] for clause in report.clauses]
 
 
@@ -119,6 +120,7 @@ def test_conditions_on_the_surroundings(report_of, condition, raised):
         ("gamma", LTD),
         "This does not apply to consumers.",
     )
+    report.clauses[-1].cues["!above"] = (report.clauses[-1].start, report.clauses[-1].end)
     apply(report, f"If a clause is limitation of liability and {condition} then it is clearly unfair.")
     assert (
         "".join(name for name, c in zip("abc", report.flagged, strict=True) if c.findings[0].level == 3)
@@ -133,28 +135,85 @@ def test_a_finding_can_spread_through_a_whole_list(report_of):
 
 
 def test_rules_can_name_a_new_category(report_of):
-    renewal = Rationale("renew-1", "auto_renewal", 2, "It renews by itself.")
+    renewal = Rationale("renew-1", "pet_fees", 2, "It renews by itself.")
     report = report_of("Your plan renews.")
-    apply(
-        report, 'If a clause mentions "renew*" then it is auto-renewal because renew-1.', rationales=[renewal]
+    apply(report, 'If a clause mentions "renew*" then it is pet-fees because renew-1.', rationales=[renewal])
+    assert report.clauses[0].findings[0].category == "pet_fees"
+
+
+def test_a_retired_rationale_is_not_cited_and_its_rule_still_holds(report_of):
+    report, rule = (
+        report_of("No class action."),
+        'If a clause mentions "class" then it is arbitration because A-4',
     )
-    assert report.clauses[0].findings[0].category == "auto_renewal"
+    assert apply(report, rule, retired={"A-4"}) == [[3]]
+    assert [match.text for match in report.clauses[0].findings[0].rationales] == [rule]
 
 
-def test_rules_can_be_undone_on_a_stored_report(report_of):
-    lines = ("No indirect loss.", LTD), ("You may leave.", TER), ("No class action.", ("A", 2, 0.2))
-    report = report_of(*lines)
-    rules = (
-        "If only the user acts then it is not unilateral termination.",
-        'If a clause mentions "class" then it is arbitration.',
+@pytest.mark.parametrize(
+    ("rule", "standing", "aside"),
+    [
+        ('mentions "loss" then it is limitation of liability', [2], 0),
+        ("is limitation of liability then it is clearly unfair", [3], 0),
+        ("matches LTD-1 then it is potentially unfair", [2], 0),
+        ('mentions "loss" then it is very probably limitation of liability', [], 1),
+        ("is limitation of liability then it is not clearly unfair", [], 1),
+        ('mentions "loss" then it is not unfair', [], 0),
+    ],
+)
+def test_only_a_hard_rule_that_says_unfair_wins_over_setting_aside(report_of, rule, standing, aside):
+    report = report_of(("No loss.", LTD))
+    (clause,) = report.clauses
+    clause.findings, clause.set_aside = [], clause.findings
+    clause.set_aside[0].set_aside_because = SetAside("safeguarded", [(0, 2)])
+    assert apply(report, f"If a clause {rule}.") == [standing]
+    assert len(clause.set_aside) == aside and all(finding.stands for finding in clause.findings)
+    assert len([each for each in (*clause.findings, *clause.set_aside, *clause.removed) if each.rules]) == 1
+
+
+@pytest.mark.parametrize(
+    ("rule", "level", "covered"),
+    [
+        ('is limitation of liability and mentions "death" then it is clearly unfair', [3], 2),
+        ('mentions "death" then it is limitation of liability', [2], 2),
+        ('mentions "storms" then it is limitation of liability', [2], 2),
+        ('mentions "delay" then it is not unfair', [2], 1),
+        ('is unfair and does not mention "death" then it is not unfair', [2], 1),
+        ('mentions "storms" then it is not unfair', [], 0),
+    ],
+)
+def test_a_list_keeps_one_finding_at_the_level_of_its_worst_item(report_of, rule, level, covered):
+    report = report_of(("In storms we are not liable for:", LTD), "delay;", "death.")
+    lead_in, *items = report.clauses
+    lead_in.findings[0].covers = [(item.start, item.end) for item in items]
+    assert apply(report, f"If a clause {rule}.") == [level, [], []]
+    assert sum(len(finding.covers) for finding in lead_in.findings) == covered
+
+
+@pytest.mark.parametrize("name", ["unfair", "clearly", "not", "unfair_arbitration", "it", "not_unfair", "a"])
+def test_a_new_category_does_not_change_what_a_rule_means(name):
+    text = """If a clause is unfair and mentions "x" then it is clearly unfair.
+    If a clause is unfair arbitration or it mentions "y" then it is probably not unfair."""
+    before, after = (
+        [(formula_of(rule), rule.allowed) for rule in RuleSet.parse(text, own).rules]
+        for own in ([], [Rationale("own-1", name, 2, "Ours.")])
     )
-    assert apply(report, INDIRECT, *rules) == [[3], [], [2]]
-    stored = Report.from_json(report.to_json())
-    undo_rules(stored)
-    assert stored == report_of(*lines)
+    assert after == before
 
 
-def test_the_fingerprint_ignores_comments_and_spacing():
-    fingerprint = RuleSet.parse(INDIRECT).fingerprint
-    assert RuleSet.parse(f"# Ours\r\n\r\n  {INDIRECT} # why\r\n").fingerprint == fingerprint
-    assert RuleSet.parse(INDIRECT.replace("indirect", "direct")).fingerprint != fingerprint
+@pytest.mark.parametrize(
+    ("said", "key", "category"),
+    [
+        ("is penalty clause", "own-1", "penalty_clause"),
+        ("is time-bar", "time_bar-1", "time_bar"),
+        ("matches penalty", "penalty", "fees"),
+        ("matches PEN-1", "PEN-1", "pensions"),
+        ("is fees and charges", "own-1", "fees_and_charges"),
+        ("is Łatwe Opłaty", "own-1", "łatwe_opłaty"),
+    ],
+)
+def test_a_rule_means_ones_own_category_whatever_has_been_built_in_since(said, key, category):
+    rules = RuleSet.parse(
+        f"If a clause {said} then it is clearly unfair.", [Rationale(key, category, 2, "Ours.")]
+    )
+    assert rules.rules[0].categories == (category,)

@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from claudette.analysis.outline import sections_of
-from claudette.analysis.report import Report
+from claudette.analysis.report import Finding, Report
 from claudette.analysis.safeguards import Surroundings
 from rationales.rules.facts import TextFacts
 from rationales.rules.formulas import UNFAIR, Cites, Formula, Is, Like, Mentions, Part, Relation, Some
@@ -46,7 +46,17 @@ class DocumentFacts(TextFacts):
     ) -> None:
         self.report, self.clauses = report, report.clauses
         super().__init__([clause.text for clause in self.clauses])
-        self.judged = {i for i, clause in enumerate(self.clauses) if clause.findings or not clause.heading}
+        # Rules speak of clauses, so a finding for a whole list counts on each item. One set aside counts too.
+        self.found: dict[Slot, Finding] = {}
+        self.home: dict[Slot, int] = {}  # the clause that holds the finding
+        positions = {clause.start: position for position, clause in enumerate(self.clauses)}
+        for position, clause in enumerate(self.clauses):
+            for finding in (*clause.findings, *clause.set_aside):
+                self.home[position, finding.category] = position
+                for at in [positions[start] for start, _ in finding.covers] or [position]:
+                    self.found[at, finding.category], self.home[at, finding.category] = finding, position
+        self.judged = {i for i, clause in enumerate(self.clauses) if not clause.heading}
+        self.judged.update(position for position, _ in self.found)
         self._embed, self._phrase_vectors = embed, phrase_vectors
         self._vectors: dict[tuple[str, str], np.ndarray] = {}
         self._parts: dict[Part, TextFacts] = {}
@@ -99,6 +109,18 @@ class DocumentFacts(TextFacts):
         return tuple(i for i in self.qualifiers.of(position, category) if i in following)
 
     def holding(self, fact: Formula, among: set[int]) -> set[int]:
+        """An item that a list's finding covers also has the words of that list's lead-in."""
+        if not (isinstance(fact, Mentions | Like) and fact.part == "text"):
+            return self._holding(fact, among)
+        homes = {i: self.home.get((i, self._category), i) for i in among}
+        holding = self._holding(fact, {*among, *homes.values()})
+        return {i for i in among if i in holding or homes[i] in holding}
+
+    def scored(self, slot: Slot) -> Finding | None:
+        near_misses = (each for each in self.clauses[slot[0]].near_misses if each.category == slot[1])
+        return self.found.get(slot) or next(near_misses, None)
+
+    def _holding(self, fact: Formula, among: set[int]) -> set[int]:
         tested, holding = self._answers.setdefault(fact, (set(), set()))
         if untested := among - tested:
             holding |= self._test(fact, untested)
@@ -149,10 +171,10 @@ class DocumentFacts(TextFacts):
     @cached_property
     def _citing(self) -> dict[str, set[int]]:
         citing = defaultdict(set)
-        for position, clause in enumerate(self.clauses):
-            for finding in (*clause.findings, *clause.near_misses):
-                for match in finding.rationales:
-                    citing[match.id].add(position)
+        near_misses = ((i, each) for i, clause in enumerate(self.clauses) for each in clause.near_misses)
+        for position, finding in (*near_misses, *((i, each) for (i, _), each in self.found.items())):
+            for match in finding.rationales:
+                citing[match.id].add(position)
         return citing
 
     @cached_property

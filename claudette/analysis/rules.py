@@ -3,21 +3,23 @@
 import hashlib
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from claudette.analysis.report import Clause, Finding, RationaleMatch, Report
-from claudette.analysis.rules.document import DocumentFacts, Embed, Possible, Slot
-from claudette.analysis.rules.inference import UNSCORED, resolve
+from claudette.analysis.rule_solver.document import DocumentFacts, Embed, Possible, Slot
+from claudette.analysis.rule_solver.inference import UNSCORED, resolve
 from claudette.reading import ReadError, decode
 from rationales import Rationale, builtin_rationales
 from rationales.rules import Rule, RuleError, parse_rules
 from rationales.rules.compiler import MAX_CHARACTERS
 from rationales.rules.formulas import FAIR, And, Formula, Mentions, Or
 from rationales.rules.phrases import phrase_for
+
+__all__ = ["RuleError", "RuleSet", "read_rules"]
 
 
 def read_rules(path: Path) -> str:
@@ -44,16 +46,10 @@ class RuleSet:
     def __len__(self) -> int:
         return len(self.rules)
 
-    @property
-    def fingerprint(self) -> str:
-        """The same for the same rules, whatever the comments and spacing around them."""
-        return _digest("\n".join(rule.text for rule in self.rules))
-
-    def apply(self, report: Report, embed: Embed) -> None:
-        """Changes the findings in place. `embed` is called only for rules that test likeness."""
-        undo_rules(report)
+    def apply(self, report: Report, embed: Embed, retired: Collection[str] = ()) -> None:
+        """Changes a fresh report in place. `embed` is called only for rules that test likeness."""
         facts = DocumentFacts(report, embed, self._phrase_vectors)
-        before = levels_in(report)
+        before = {slot: finding.level for slot, finding in facts.found.items()}
         after, reach = resolve(self._cases, facts, before)
         states = Possible.exactly(before), Possible.exactly(after)
         matched: dict[Slot, list[Rule]] = defaultdict(list)
@@ -62,61 +58,59 @@ class RuleSet:
             met = set().union(*(facts.where(rule.condition, category, state, positions) for state in states))
             for position in positions:
                 (matched if position in met else bearing)[position, category].append(rule)
+        outcomes: dict[Slot, tuple[dict[int, int], list[Rule]]] = defaultdict(lambda: ({}, []))
         for slot in sorted(before.keys() | after.keys()):
-            old, new = before.get(slot, FAIR), after.get(slot, FAIR)
-            rules = matched[slot]
+            (position, category), old, new = slot, before.get(slot, FAIR), after.get(slot, FAIR)
+            levels, rules = outcomes[facts.home.get(slot, position), category]
+            levels[position] = new
+            rules += matched[slot]
             # Rarely, a finding gives way to keep a rule about another one true.
-            if old != new and not any(old not in rule.allowed for rule in rules):
-                rules = rules + bearing[slot]
+            if old != new and not any(old not in rule.allowed for rule in matched[slot]):
+                rules += bearing[slot]
+        for slot, (levels, rules) in outcomes.items():
             if rules:
-                _record(facts, slot, old, new, rules)
+                _record(facts, slot, levels, rules, retired)
 
 
-def levels_in(report: Report) -> dict[Slot, int]:
-    return {(i, f.category): f.level for i, clause in enumerate(report.clauses) for f in clause.findings}
-
-
-def undo_rules(report: Report) -> None:
-    """Puts the findings back as the network gave them."""
-    for clause in report.clauses:
-        if clause.findings or clause.removed:
-            kept = [f for f in (*clause.findings, *clause.removed) if f.level_before_rules != FAIR]
-            for finding in kept:
-                finding.level = finding.level_before_rules or finding.level
-                finding.rules, finding.level_before_rules = [], None
-            clause.findings, clause.removed = kept, []
-
-
-def _record(facts: DocumentFacts, slot: Slot, old: int, new: int, rules: list[Rule]) -> None:
-    position, category = slot
-    clause = facts.clauses[position]
-    if old == FAIR:
-        finding = _added(clause, category, next(rule for rule in rules if rule.adds))
-        finding.qualified_by = facts.qualifiers.spans(position, category)
+def _record(
+    facts: DocumentFacts, slot: Slot, levels: dict[int, int], rules: list[Rule], retired: Collection[str]
+) -> None:
+    """`levels` are those of the clauses that the finding stands for. A list's is that of its worst item."""
+    clause, category, level = facts.clauses[slot[0]], slot[1], max(levels.values())
+    finding = next(
+        (each for each in (*clause.findings, *clause.set_aside) if each.category == category), None
+    )
+    if not finding:
+        finding = _added(clause, facts.scored(slot), category, next(r for r in rules if r.adds), retired)
+        finding.qualified_by = facts.qualifiers.spans(*slot)
         clause.findings.append(finding)
-    else:
-        finding = next(finding for finding in clause.findings if finding.category == category)
     finding.rules = list(dict.fromkeys(rule.text for rule in rules))
-    if new == FAIR:
-        clause.findings.remove(finding)
+    if level == FAIR:
+        (clause.set_aside if finding.set_aside_because else clause.findings).remove(finding)
         clause.removed.append(finding)
-    elif new != old:
-        finding.level_before_rules, finding.level = old, new
+        return
+    cleared = {facts.clauses[position].start for position in levels if levels[position] == FAIR}
+    finding.covers = [span for span in finding.covers if span[0] not in cleared]
+    if level != finding.level:
+        finding.level_before_rules, finding.level = finding.level, level
+    if finding.set_aside_because and any(rule.hard and rule.says_unfair for rule in rules):
+        finding.set_aside_because = None
+        clause.take(finding)
 
 
-def _added(clause: Clause, category: str, rule: Rule) -> Finding:
-    near_miss = next((finding for finding in clause.near_misses if finding.category == category), None)
+def _added(
+    clause: Clause, near_miss: Finding | None, category: str, rule: Rule, retired: Collection[str]
+) -> Finding:
     prior = near_miss.score if near_miss else UNSCORED
     score = round(prior / (prior + (1 - prior) * math.exp(-(rule.weight or math.inf))), 4)
     spans = {span for phrase in _phrases(rule.condition) for span in phrase_for(phrase).find(clause.text)}
     evidence = [(clause.start + start, clause.start + end) for start, end in sorted(spans)]
-    supplied = RationaleMatch(
-        f"rule-{_digest(rule.text)[:6]}", rule.text, score, evidence or [(clause.start, clause.end)]
-    )
-    if isinstance(because := rule.because, Rationale):
-        supplied = replace(supplied, id=because.id, text=because.text, legal_basis=[*because.legal_basis])
-    elif because:
+    digest = hashlib.sha256(rule.text.encode(errors="replace")).hexdigest()[:6]
+    supplied = RationaleMatch(f"rule-{digest}", rule.text, score, evidence or [(clause.start, clause.end)])
+    if isinstance(because := rule.because, str):
         supplied.text = because
+    elif because and because.id not in retired:
+        supplied = replace(supplied, id=because.id, text=because.text, legal_basis=[*because.legal_basis])
     weaker = near_miss.rationales if near_miss else []
     others = [replace(m) for m in weaker if m.id != supplied.id and m.score <= score]
     return Finding(category, FAIR, score, [supplied, *others])
@@ -130,7 +124,3 @@ def _phrases(formula: Formula) -> Iterator[str]:
         case And(operands) | Or(operands):
             for operand in operands:
                 yield from _phrases(operand)
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]

@@ -7,8 +7,8 @@ asks for, so a rule that raises findings is never satisfied by dropping one.
 import math
 from collections.abc import Sequence
 
-from claudette.analysis.rules.document import DocumentFacts, Possible, Slot
-from claudette.analysis.rules.maxsat import best_assignment
+from claudette.analysis.rule_solver.document import DocumentFacts, Possible, Slot
+from claudette.analysis.rule_solver.maxsat import best_assignment
 from rationales import Rationale
 from rationales.rules.circuit import FALSE, TRUE, Circuit
 from rationales.rules.formulas import (
@@ -97,8 +97,7 @@ class _Problem:
 
     def solve(self) -> dict[Slot, int]:
         for slot, (flagged, clearly) in self.literals.items():
-            clause = self.facts.clauses[slot[0]]
-            scored = next((f for f in (*clause.findings, *clause.near_misses) if f.category == slot[1]), None)
+            scored = self.facts.scored(slot)
             if flagged not in (TRUE, FALSE):
                 side = 1 if slot in self.before else -1
                 margin = _logit(scored.score if scored else UNSCORED) - _logit(TYPICAL_THRESHOLD)
@@ -147,7 +146,7 @@ class _Problem:
                         self._ground(operand, i, category) for i in sorted(able)
                     )
                 return self._groups[key]
-        return TRUE if self.facts.holding(formula, {position}) else FALSE
+        return TRUE if self.facts.where(formula, category, None, {position}) else FALSE
 
 
 def _logit(probability: float) -> float:

@@ -1,0 +1,1 @@
+"""Resolves scores and rules together. `claudette.analysis.rules` is the way in."""
