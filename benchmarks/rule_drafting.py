@@ -54,8 +54,8 @@ def main() -> None:
         return
     memory, replies = builtin_rationales(), []
 
-    def complete(messages: list[Message], temperature: float) -> str:
-        replies.append(endpoint.complete(messages, temperature))
+    def complete(messages: list[Message]) -> str:
+        replies.append(endpoint.complete(messages))
         return replies[-1]
 
     print("| request | calls | drafts | place of the intended rule | first draft |\n|---|---|---|---|---|")

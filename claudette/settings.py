@@ -70,7 +70,7 @@ INSTALLED_APPS = [
     "claudette.portfolio",
     "claudette.review",
     "claudette.knowledge",
-    "claudette.policy",
+    "claudette.rule_editor",
     "claudette.learning",
     "claudette.processes",
     "claudette.api",

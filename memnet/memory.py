@@ -19,6 +19,7 @@ from rationales.catalogue import Needs
 class Memory:
     def __init__(self, added: Sequence[Rationale] = (), without: Collection[str] = ()) -> None:
         """An added rationale with a built-in's id rewords it. Its examples, if any, extend it."""
+        self.retired = without = {*without, *(r.id for r in added if r.retired)}
         built_in = {rationale.id: rationale for rationale in (*builtin_rationales(), *builtin_safeguards())}
         # An id such as PEN-1 or "notice" may have been a user's own before it was built in, and stays theirs.
         self.displaced = {r.id for r in added if r.id in built_in and built_in[r.id].category != r.category}

@@ -88,7 +88,7 @@ def fine_tune(
     unfair = (np.array([*labels.values()]) == 1).any(0).astype(float)
     word_model.weights[-1, used] += _small_change(rare, FIRST_STAGE_SLOPE * room, unfair, unfair).clip(min=0)
 
-    corrections = _correct_taught(runtime, taught, lessons, nearest, cache)
+    corrections = _correct_taught(runtime, taught, lessons, tokens, nearest, cache)
     settings = replace(base.settings, worded=worded, base=base.id)
     return replace(base, settings=settings, keys=keys, words=word_model, corrections=corrections)
 
@@ -183,6 +183,7 @@ def _correct_taught(
     runtime: Runtime,
     taught: Sequence[Rationale],
     lessons: Sequence[Lesson],
+    tokens: list[list[int]],
     nearest: np.ndarray,
     cache: Cache | None,
 ) -> dict[str, np.ndarray]:
@@ -191,7 +192,7 @@ def _correct_taught(
     if not (taught := [each for each in taught if each.category in judged]):
         return {}
     vectors = whitened(runtime, runtime.embed([lesson.passage.as_read for lesson in lessons], cache))
-    logits = TaughtSlots(runtime, taught).logits(vectors)
+    logits = TaughtSlots(runtime, taught).logits(vectors, tokens)
     features, corrections = np.column_stack([vectors, np.ones(len(vectors))]), {}
     for category in sorted({rationale.category for rationale in taught}):
         best = logits[:, [rationale.category == category for rationale in taught]].max(1)

@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar
@@ -96,7 +96,8 @@ def _parse_entry(entry: Any, number: int) -> Rationale:
         retired = msgspec.convert(entry.pop("retired", False), bool)
         if retired and (built_in := shipped().get(str(entry.get("id")))):
             entry = vars(built_in) | entry  # its id is enough
-        rationale = msgspec.convert(entry, Retirement if retired else Rationale)
+        # msgspec leaves defaults unset, and `replace` sets them.
+        rationale = replace(msgspec.convert(entry, Retirement if retired else Rationale))
     except msgspec.ValidationError as error:
         raise PackError(f"Rationale {number}: {error}") from None
     # A misspelt `examples` would otherwise be dropped without a word.

@@ -121,7 +121,7 @@ class Analyzer:
                 runtime = load_runtime(shipped_model(report.language))
                 note_genre(report, partial(TrainedSlots(runtime, gated=False).recall, cache=self._cache))
                 if self.rules:
-                    self.rules.apply(report, self.embed)
+                    self.rules.apply(report, self.embed, self.memory.retired)
         return reports
 
     def _if_a_model_loads(self, report: Report) -> Report:

@@ -2,13 +2,15 @@
 
 import hashlib
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Any
 
 import msgspec
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 
 from claudette.accounts.models import Workspace
 from claudette.documents.models import Configuration
+from memnet.model_file import SHIPPED, ModelFile, shipped_model
 from rationales import (
     CATEGORIES,
     Category,
@@ -18,6 +20,7 @@ from rationales import (
     dump_pack,
     parse_pack,
 )
+from rationales.packs import built_in_of
 from rationales.rules import Checked, check
 
 
@@ -43,25 +46,36 @@ class Draft:
         return (*builtin_rationales(), *self.rationales)
 
     def categories(self) -> dict[str, Category]:
-        return CATEGORIES | {each.category: category_named(each.category) for each in self.rationales}
+        own = (each.category for each in self.rationales if not each.is_safeguard)
+        return CATEGORIES | {key: category_named(key) for key in own}
 
 
-def current_draft(workspace: Workspace) -> Draft:
-    """The workspace's latest rationales, sensitivity, live models and rules."""
-    shipped = {rationale.id: rationale for rationale in builtin_rationales()}
+def latest_revisions(workspace: Workspace) -> QuerySet[Any]:
     last = workspace.revision_set.values("rationale_id").annotate(last=Max("pk")).values("last")
-    revisions = workspace.revision_set.filter(pk__in=last).order_by("category", "rationale_id")
-    rationales = [revision.rationale for revision in revisions if not revision.retired]
-    live = dict(workspace.promotion_set.order_by("pk").values_list("family", "run__model_file"))
+    return workspace.revision_set.filter(pk__in=last).order_by("category", "rationale_id")
+
+
+def current_draft(workspace: Workspace, rules: str | None = None) -> Draft:
+    """The workspace's latest rationales, sensitivity and live models, with its rules or the given ones."""
+    revised = [(revision.rationale, revision.retired) for revision in latest_revisions(workspace)]
+    promotions = workspace.promotion_set.order_by("pk").values_list("family", "run__model_file", "run__base")
+    live = {family: (file, base) for family, file, base in promotions}
     draft = Draft(
-        rationales=[rationale for rationale in rationales if rationale != shipped.get(rationale.id)],
-        without=[each.rationale_id for each in revisions if each.retired and each.rationale_id in shipped],
-        model_files=[file for file in live.values() if file],
+        rationales=[each for each, retired in revised if not retired and each != built_in_of(each)],
+        without=[each.id for each, retired in revised if retired and built_in_of(each)],
+        # One that corrects an earlier shipped model would miss what that model did.
+        model_files=[file for family, (file, base) in live.items() if file and base == shipped_id(family)],
         high_recall=Workspace.objects.filter(pk=workspace.pk, sensitivity__high_recall=True).exists(),
     )
-    rules = workspace.rulesversion_set.order_by("number").last()
-    draft.rules = usable_rules(rules.text, draft) if rules else ""
+    if rules is None:
+        rules = workspace.rulesversion_set.order_by("number").values_list("text", flat=True).last()
+    draft.rules = usable_rules(rules, draft) if rules else ""
     return draft
+
+
+@cache
+def shipped_id(family: str) -> str:
+    return ModelFile.load(shipped_model(next(code for code in SHIPPED if SHIPPED[code] == family))).id
 
 
 @lru_cache(maxsize=64)

@@ -1,21 +1,39 @@
-"""A workspace's rationales: the built-in ones, overlaid with its own revisions."""
+"""A workspace's rationales and safeguards: the built-in ones, overlaid with its own revisions."""
 
 from dataclasses import dataclass
 from itertools import count, pairwise
 
-from django.db.models import Max
 from django.urls import reverse
+from django.utils.translation import get_language, gettext_lazy
+from django.utils.translation import gettext as _
 
 from claudette.accounts.access import scoped
 from claudette.accounts.models import Workspace
-from claudette.knowledge.models import Revision, Sensitivity
-from rationales import Category, Rationale, builtin_rationales, category_named
+from claudette.analysis.exports.presenting import category_in
+from claudette.documents.configuration import latest_revisions
+from claudette.knowledge.models import Revision
+from rationales import GROUNDS, Category, Citation, Rationale, category_named, legal_basis
+from rationales.catalogue import Ground, Needs
+from rationales.packs import Retirement, built_in_of, shipped
+from rationales.translations import translated_rationale, translated_safeguard
+
+PARTS = {
+    "category": gettext_lazy("Category"),
+    "text": gettext_lazy("Text"),
+    "level": gettext_lazy("Level"),
+    "examples": gettext_lazy("Examples"),
+    "counterexamples": gettext_lazy("Counterexamples"),
+    "legal_basis": gettext_lazy("Legal basis"),
+    "needs": gettext_lazy("Safeguards needed"),
+    "remedy": gettext_lazy("What to ask for"),
+    "wording": gettext_lazy("Suggested wording"),
+    "author": gettext_lazy("Credit"),
+}
 
 
 @dataclass(frozen=True)
 class Entry:
     rationale: Rationale
-    shipped: Rationale | None = None
     revision: Revision | None = None
 
     @property
@@ -27,66 +45,102 @@ class Entry:
         return bool(self.revision and self.revision.retired)
 
     @property
+    def packed(self) -> Rationale:
+        return Retirement(**vars(self.rationale)) if self.retired else self.rationale
+
+    @property
+    def shipped(self) -> Rationale | None:
+        return built_in_of(self.rationale)
+
+    @property
     def built_in(self) -> bool:
         return self.shipped is not None
 
     @property
     def own(self) -> bool:
-        """Written or edited in this workspace."""
-        return self.rationale != self.shipped
+        """Written, edited or retired in this workspace."""
+        return self.packed != self.shipped
+
+    @property
+    def ground(self) -> Ground | None:
+        return GROUNDS.get(self.rationale.id) if self.built_in else None
 
     @property
     def category(self) -> Category:
-        return category_named(self.rationale.category)
+        return category_in(self.rationale.category, get_language())
+
+    @property
+    def text(self) -> str:
+        translated = translated_safeguard if self.rationale.is_safeguard else translated_rationale
+        return translated(self.rationale.id, self.rationale.text, get_language())
+
+    @property
+    def source(self) -> str:
+        """Whose words these are."""
+        if not self.shipped or self.shipped.text != self.rationale.text:
+            return self.rationale.author
+        by_experts = self.ground and self.ground.by_experts
+        return _("Legal experts’ ground, model-worded") if by_experts else _("Model-written")
+
+    @property
+    def law(self) -> list[Citation]:
+        built_in = legal_basis(self.rationale.id, get_language()) if self.ground else ()
+        own = [Citation(label, "") for label in self.rationale.legal_basis]
+        return [*built_in, *own] or [*self.category.legal_basis]
+
+    @property
+    def needs(self) -> Needs:
+        return self.rationale.needs or (self.ground.needs if self.ground else ())
 
     def get_absolute_url(self) -> str:
         return reverse("knowledge:detail", args=[self.rationale.id])
 
 
 def entries(workspace: Workspace) -> dict[str, Entry]:
-    """Every rationale by id, retired ones included."""
-    shipped = {rationale.id: rationale for rationale in builtin_rationales()}
-    revisions = scoped(workspace, Revision)
-    latest = revisions.filter(pk__in=revisions.values("rationale_id").annotate(last=Max("pk")).values("last"))
-    return {key: Entry(rationale, rationale) for key, rationale in shipped.items()} | {
-        revision.rationale_id: Entry(revision.rationale, shipped.get(revision.rationale_id), revision)
-        for revision in latest.order_by("category", "rationale_id")
+    """Every one by id, retired ones included."""
+    return {key: Entry(rationale) for key, rationale in shipped().items()} | {
+        revision.rationale_id: Entry(revision.rationale, revision) for revision in latest_revisions(workspace)
     }
 
 
-def own_rationales(catalogue: dict[str, Entry]) -> list[Rationale]:
-    return [entry.rationale for entry in catalogue.values() if entry.own and not entry.retired]
-
-
-def retired_built_ins(catalogue: dict[str, Entry]) -> list[str]:
-    return [key for key, entry in catalogue.items() if entry.built_in and entry.retired]
-
-
 def categories(catalogue: dict[str, Entry]) -> dict[str, Category]:
-    return {entry.rationale.category: entry.category for entry in catalogue.values()}
+    keys = (entry.rationale.category for entry in catalogue.values() if not entry.rationale.is_safeguard)
+    return {key: category_named(key) for key in keys}
 
 
-def free_id(workspace: Workspace, category: str) -> str:
+def free_id(workspace: Workspace, category: str, avoiding: frozenset[str] = frozenset()) -> str:
     """Named after the category and not its code, so that no future built-in can have it."""
-    taken = set(scoped(workspace, Revision).values_list("rationale_id", flat=True))
+    taken = {*avoiding, *scoped(workspace, Revision).values_list("rationale_id", flat=True)}
     return next(key for number in count(1) if (key := f"{category}-{number}") not in taken)
 
 
-def wants_high_recall(workspace: Workspace) -> bool:
-    return scoped(workspace, Sensitivity).filter(high_recall=True).exists()
+def differences(old: Rationale, new: Rationale) -> list[tuple[str, list[str], list[str]]]:
+    """Each part that differs: its name, and the lines that only the old and only the new one has."""
+
+    def lines(rationale: Rationale, part: str) -> list[str]:
+        value = getattr(rationale, part)
+        values = value if isinstance(value, tuple) else [value]
+        return [" + ".join(each) if isinstance(each, tuple) else str(each) for each in values if each]
+
+    sides = [(str(name), lines(old, part), lines(new, part)) for part, name in PARTS.items()]
+    return [
+        (name, [line for line in was if line not in now], [line for line in now if line not in was])
+        for name, was, now in sides
+        if was != now
+    ]
 
 
 def history(workspace: Workspace, entry: Entry) -> list[tuple[Entry, str]]:
     """Each state that a rationale has had, newest first, and what was done to reach it."""
     revisions = scoped(workspace, Revision).filter(rationale_id=entry.rationale.id).order_by("number")
-    states = [Entry(entry.shipped, entry.shipped)] if entry.shipped else []
-    states += [Entry(revision.rationale, entry.shipped, revision) for revision in revisions]
-    deeds = ["As shipped" if entry.shipped else "Written", *(_deed(*pair) for pair in pairwise(states))]
+    states = [Entry(entry.shipped)] if entry.shipped else []
+    states += [Entry(revision.rationale, revision) for revision in revisions]
+    deeds = [_("As shipped") if entry.shipped else _("Written"), *(_deed(*pair) for pair in pairwise(states))]
     return list(zip(states, deeds, strict=True))[::-1]
 
 
 def _deed(old: Entry, new: Entry) -> str:
     if old.retired != new.retired:
-        return "Retired" if new.retired else "Brought back"
-    before, after = vars(old.rationale), vars(new.rationale)
-    return "Changed the " + ", ".join(name.replace("_", " ") for name in after if before[name] != after[name])
+        return _("Retired") if new.retired else _("Brought back")
+    parts = ", ".join(name for name, *_lines in differences(old.rationale, new.rationale))
+    return _("Changed: %(parts)s") % {"parts": parts}

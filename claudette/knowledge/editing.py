@@ -1,61 +1,112 @@
 """The one way to change a workspace's rationales."""
 
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from claudette.accounts import audit
 from claudette.accounts.models import Workspace
+from claudette.analysis.exports.characters import printable
 from claudette.documents.configuration import Draft, current_draft
-from claudette.knowledge.catalogue import entries, own_rationales, wants_high_recall
-from claudette.knowledge.changes import Change, steps
+from claudette.knowledge.catalogue import Entry, entries
 from claudette.knowledge.models import Revision, Sensitivity
-from rationales import PackError, dump_pack
-from rationales.packs import MAX_PACK_BYTES, MAX_RATIONALES
+from rationales import PackError, Rationale, dump_pack
+from rationales.packs import MAX_PACK_BYTES, MAX_RATIONALES, Retirement, built_in_of
+
+
+class StaleEditError(PackError):
+    """Somebody else saved while this edit was open."""
+
+
+@dataclass(frozen=True)
+class Amendment:
+    put: Sequence[Rationale] = ()  # new or edited; a retired one is brought back
+    retire: Sequence[str] = ()
+    high_recall: bool | None = None
+    based_on: Mapping[str, int] = field(default_factory=dict)  # id: the revision that the editor saw
+
+
+def lock(workspace: Workspace) -> None:
+    """One editor at a time, until the transaction ends."""
+    Workspace.objects.select_for_update(no_key=True).get(pk=workspace.pk)
 
 
 @transaction.atomic
-def save(workspace: Workspace, change: Change, by: str, note: str = "") -> int:
-    """Saves all of a change, or raises PackError. Returns how many things differ."""
-    saved = _store(workspace, change, by, note)
-    for row in saved:
-        if isinstance(row, Sensitivity):
-            audit.record(workspace, by, "sensitivity.set", row)
-        else:
-            action = "rationale.retired" if row.retired else "rationale.saved"
-            audit.record(workspace, by, action, row.rationale_id, revision=row.number)
-    return len(saved)
+def save(workspace: Workspace, amendment: Amendment, by: str, note: str = "") -> list[Revision | Sensitivity]:
+    """Saves all of it, or raises PackError. Returns a row for each thing that differs."""
+    lock(workspace)
+    catalogue = entries(workspace)
+    revisions = Revision.objects.bulk_create(
+        Revision(
+            workspace=workspace,
+            rationale_id=rationale.id,
+            number=catalogue[rationale.id].number + 1 if rationale.id in catalogue else 1,
+            retired=rationale.retired,
+            saved_by=by[:200],
+            note=note[:200],
+            **{name: value for name, value in vars(rationale).items() if name != "id"},
+        )
+        for rationale in _steps(amendment, catalogue, by)
+    )
+    # Workers read the workspace's rationales as one pack, so one that is too large would stop every analysis.
+    draft = current_draft(workspace)
+    if len(draft.rationales) > MAX_RATIONALES or len(dump_pack(draft.rationales).encode()) > MAX_PACK_BYTES:
+        message = _("A workspace holds at most %(count)d rationales of its own, of %(size)d MB in all.")
+        raise PackError(message % {"count": MAX_RATIONALES, "size": MAX_PACK_BYTES // 10**6})
+    for row in revisions:
+        action = "rationale.retired" if row.retired else "rationale.saved"
+        audit.record(workspace, by, action, row.rationale_id, revision=row.number)
+    if amendment.high_recall in (None, draft.high_recall):
+        return [*revisions]
+    (sensitivity := Sensitivity(workspace=workspace, high_recall=not draft.high_recall)).save()
+    audit.record(workspace, by, "sensitivity.set", sensitivity)
+    return [*revisions, sensitivity]
 
 
 @transaction.atomic
-def draft_after(workspace: Workspace, change: Change) -> Draft:
-    """Saves and undoes it, because other apps react: a rule that names a retired rationale drops out."""
-    _store(workspace, change, "", "")
+def draft_after(workspace: Workspace, amendment: Amendment) -> Draft:
+    """Saves and undoes it, so that a preview gets exactly what saving gives."""
+    save(workspace, amendment, "")
     draft = current_draft(workspace)
     transaction.set_rollback(True)
     return draft
 
 
-def _store(workspace: Workspace, change: Change, by: str, note: str) -> list[Revision | Sensitivity]:
-    Workspace.objects.select_for_update(no_key=True).get(pk=workspace.pk)  # one editor at a time
-    catalogue = entries(workspace)
-    saved: list[Revision | Sensitivity] = []
-    saved += Revision.objects.bulk_create(
-        Revision(
-            workspace=workspace,
-            rationale_id=rationale.id,
-            number=catalogue[rationale.id].number + 1 if rationale.id in catalogue else 1,
-            retired=retired,
-            saved_by=by[:200],
-            note=note[:200],
-            **{name: value for name, value in vars(rationale).items() if name != "id"},
-        )
-        for rationale, retired in steps(change, catalogue, by)
-    )
-    # Workers read the workspace's rationales as one pack, so one that is too large would stop every analysis.
-    own = own_rationales(entries(workspace))
-    if len(own) > MAX_RATIONALES or len(dump_pack(own).encode()) > MAX_PACK_BYTES:
-        limits = f"{MAX_RATIONALES:,} rationales of its own, of {MAX_PACK_BYTES:,} bytes in all"
-        raise PackError(f"A workspace holds at most {limits}. Retire some first.")
-    if change.high_recall is not None and change.high_recall != wants_high_recall(workspace):
-        saved.append(sensitivity := Sensitivity(workspace=workspace, high_recall=change.high_recall))
-        sensitivity.save()
-    return saved
+def tidy(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def as_saved(rationale: Rationale, by: str) -> Rationale:
+    """Each text on one line. A built-in's credit goes with its wording, and with no other."""
+    given = vars(rationale)
+    texts = {name: tidy(given[name]) for name in ("text", "author", "remedy", "wording")}
+    lists = {
+        name: tuple(dict.fromkeys(filter(None, map(tidy, given[name]))))
+        for name in ("examples", "counterexamples", "legal_basis")
+    }
+    if (built_in := built_in_of(rationale)) and texts["text"] == built_in.text:
+        texts["author"] = built_in.author
+    elif built_in and texts["author"] in ("", built_in.author):
+        texts["author"] = by
+    return replace(rationale, **texts, **lists)  # type: ignore[arg-type]
+
+
+def _steps(amendment: Amendment, catalogue: dict[str, Entry], by: str) -> Iterator[Rationale]:
+    for key, seen in amendment.based_on.items():
+        if (entry := catalogue.get(key)) and entry.revision and entry.number != seen:
+            message = _("%(person)s changed %(id)s while you were writing.")
+            raise StaleEditError(message % {"person": entry.revision.saved_by, "id": key})
+    for key in dict.fromkeys(amendment.retire):
+        if key not in catalogue:
+            raise PackError(_("There is no rationale %(id)s.") % {"id": key})
+        if not catalogue[key].retired:
+            yield Retirement(**vars(catalogue[key].rationale))
+    for given in amendment.put:
+        entry = catalogue.get(given.id)
+        if entry and entry.rationale.category != given.category:
+            message = _("%(id)s is a rationale of %(category)s. Use another id.")
+            raise PackError(message % {"id": given.id, "category": entry.rationale.category})
+        if (rationale := as_saved(given, by)) != (entry and entry.packed):
+            yield rationale

@@ -5,9 +5,11 @@ from collections import defaultdict
 from typing import Any
 
 import numpy as np
+from django.utils.translation import get_language
 
 from claudette.accounts.access import scoped
 from claudette.accounts.models import Workspace
+from claudette.analysis.exports.presenting import category_in
 from claudette.documents.analyzers import analyzer_for
 from claudette.documents.cache import ClauseCache
 from claudette.documents.configuration import current_draft
@@ -17,7 +19,6 @@ from claudette.review.models import Item
 from claudette.review.settled import settled_judgements
 from memnet.encoders import ModelError
 from memnet.model_file import SHIPPED
-from rationales import category_named
 
 MAX_CLAUSES = 500  # the newest
 MAX_DISTANCE = 0.45  # the mean cosine distance between two groups that are joined
@@ -53,7 +54,8 @@ def group_clauses(job: Grouping) -> None:
         except ModelError as error:
             raise JobFailedError(str(error)) from error
         # A rationale that has been written since may fit some of them.
-        matched = [{m.id for f in c.findings if f.category == category for m in f.rationales} for c in judged]
+        found = ([f for f in (*c.findings, *c.set_aside) if f.category == category] for c in judged)
+        matched = [{match.id for finding in own for match in finding.rationales} for own in found]
         rows = np.flatnonzero([not ids & written_here for ids in matched])
         groups += [(category, [members[row].pk for row in rows[group]]) for group in cluster(vectors[rows])]
     job.write(groups=sorted(groups, key=lambda group: -len(group[1])))
@@ -73,7 +75,7 @@ def cluster(vectors: np.ndarray) -> list[np.ndarray]:
 def groups_of(job: Grouping) -> list[dict[str, Any]]:
     items = scoped(job.workspace, Item).in_bulk([pk for _, ids in job.groups for pk in ids])
     return [
-        {"category": category_named(category), "clauses": members}
+        {"category": category_in(category, get_language()), "clauses": members}
         for category, ids in job.groups
         if (members := [items[pk] for pk in ids if pk in items])
     ]

@@ -1,125 +1,146 @@
-"""Which stored clauses would gain or lose a flag."""
+"""What stored documents would show if they were analysed with an unsaved change of rationales or rules."""
 
 import time
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import msgspec
-from django.utils import timezone
+from django.utils.translation import get_language
+from django.utils.translation import gettext_lazy as _
 
 from claudette.accounts.access import scoped
 from claudette.accounts.models import Workspace
-from claudette.analysis.report import Report
+from claudette.analysis.exports.presenting import category_in
+from claudette.analysis.report import Finding, Report
 from claudette.documents.analyzers import analyzer_for
 from claudette.documents.cache import ClauseCache
 from claudette.documents.configuration import Draft, current_draft
-from claudette.documents.models import Clause, StoredReport
-from claudette.documents.reports import readable
-from claudette.knowledge.changes import Change
-from claudette.knowledge.editing import draft_after
+from claudette.documents.models import Clause, Document
+from claudette.documents.reports import load_report, readable
 from claudette.knowledge.models import Trial
-from claudette.leases.claims import release
-from claudette.leases.models import State
-from rationales import category_named
+from claudette.leases.claims import cancel, release
+from claudette.leases.health import worker_problem
+from claudette.review.verdicts import add_verdicts
 
-MAX_DOCUMENTS = 100
+MAX_DOCUMENTS, MAX_FOR_RULES = 100, 1_000  # rules alone need no clause scored again
 TURN_SECONDS = 1  # then waiting uploads go first
 MAX_SHOWN = 40  # of each kind
 KINDS = {
-    "gained": "Would gain a flag",
-    "lost": "Would lose a flag",
-    "level": "Would change level",
-    "reason": "Would lead with another rationale",
+    "gained": _("Would gain a flag"),
+    "lost": _("Would lose a flag"),
+    "level": _("Would change level"),
+    "reason": _("Would lead with another rationale"),
+    "older": _("Would change anyway, because the report is older than the model, rationales or rules"),
 }
 
+Standing = dict[tuple[int, str], Finding]  # by position and category
 
-def start_trial(workspace: Workspace, change: Change, by: str) -> Trial:
-    after = draft_after(workspace, change)
+
+def start_trial(workspace: Workspace, after: Draft, by: str) -> Trial:
     stop_trials(workspace, by)
-    newest = readable(workspace).order_by("-created_at").values_list("pk", flat=True)[:MAX_DOCUMENTS]
+    before = current_draft(workspace)
+    limit = MAX_FOR_RULES if replace(after, rules=before.rules) == before else MAX_DOCUMENTS
+    newest = readable(workspace).order_by("-created_at").values_list("pk", flat=True)[:limit]
     return Trial.objects.create(
         workspace=workspace,
         started_by=by[:200],
-        before=msgspec.to_builtins(current_draft(workspace)),
+        before=msgspec.to_builtins(before),
         after=msgspec.to_builtins(after),
         documents=[str(pk) for pk in newest],
     )
 
 
 def stop_trials(workspace: Workspace, by: str) -> None:
-    pending = scoped(workspace, Trial).filter(started_by=by[:200], state__in=[State.QUEUED, State.RUNNING])
-    pending.update(state=State.CANCELLED, finished_at=timezone.now())
+    cancel(scoped(workspace, Trial).filter(started_by=by[:200]))
 
 
 def try_change(trial: Trial) -> None:
     """Works for one turn, and queues itself again while documents remain."""
     deadline = time.monotonic() + TURN_SECONDS
-    for document in trial.documents[trial.tried :]:
+    for pk in trial.documents[trial.tried :]:
         totals, shown = Counter[str](trial.totals), list(trial.differences)
-        for difference in _try_on(document, trial):
+        document = readable(trial.workspace).filter(pk=pk).first()
+        for difference in _try_on(document, trial) if document else ():
             totals[difference["kind"]] += 1
             if totals[difference["kind"]] <= MAX_SHOWN:
-                shown.append(difference | {"document": document})
+                shown.append(difference | {"document": pk})
         trial.write(tried=trial.tried + 1, totals=totals, differences=shown)
         if time.monotonic() > deadline:
             release(trial)
             return
 
 
-def _try_on(document: str, trial: Trial) -> list[dict[str, Any]]:
-    current = readable(trial.workspace).filter(pk=document).values("current")
-    stored = StoredReport.objects.filter(pk__in=current).select_related("analysis").first()
-    if stored is None:
-        return []
-    cache, report = ClauseCache(trial.workspace_id), stored.report()
-    # The stored findings may be older than the last saved change, so both sides are judged afresh.
-    before, after = (
-        analyzer_for(trial.workspace, msgspec.convert(draft, Draft), cache).reanalyze(report)
-        for draft in (trial.before, trial.after)
-    )
-    cache.save([stored.analysis])
-    return list(_differences(before, after))
+def _try_on(document: Document, trial: Trial) -> Iterator[dict[str, Any]]:
+    if not (stored := load_report(document)) or not document.current:
+        return
+    cache = ClauseCache(trial.workspace_id)
+
+    def standing_with(draft: Any) -> Standing:
+        report = analyzer_for(trial.workspace, msgspec.convert(draft, Draft), cache).reanalyze(stored)
+        add_verdicts(document, report)
+        return _standing(report)
+
+    now, after = _standing(stored), standing_with(trial.after)
+    changed = [slot for slot in sorted(now | after) if _kind(now.get(slot), after.get(slot))]
+    before = standing_with(trial.before) if changed else {}
+    cache.save([document.current])
+    for slot in changed:
+        old, new = now.get(slot), after.get(slot)
+        finding = new or now[slot]
+        yield {
+            "kind": _kind(old, new) if _kind(before.get(slot), new) else "older",
+            "position": slot[0],
+            "category": slot[1],
+            "old": old.standing_level if old else 0,
+            "level": new.standing_level if new else 0,
+            "rationale": finding.rationales[0].id,
+            "level_before_rules": finding.level_before_rules,
+            "rules": finding.rules,
+        }
 
 
-def _differences(before: Report, after: Report) -> Iterator[dict[str, Any]]:
-    for position, pair in enumerate(zip(before.clauses, after.clauses, strict=True)):
-        was, now = ({finding.category: finding for finding in clause.findings} for clause in pair)
-        for category in was | now:
-            old, new = was.get(category), now.get(category)
-            if not (old and new):
-                kind = "gained" if new else "lost"
-            elif old.level != new.level:
-                kind = "level"
-            elif old.rationales[0].id != new.rationales[0].id:
-                kind = "reason"
-            else:
-                continue
-            finding = (was | now)[category]
-            yield {
-                "kind": kind,
-                "position": position,
-                "category": category,
-                "level": finding.level,
-                "score": finding.score,
-                "rationale": finding.rationales[0].id,
-            }
+def _standing(report: Report) -> Standing:
+    return {
+        (position, finding.category): finding
+        for position, clause in enumerate(report.clauses)
+        for finding in (*clause.findings, *clause.set_aside)
+        if finding.stands
+    }
 
 
-def sections(trial: Trial) -> list[dict[str, Any]]:
-    """The differences by kind, each with its clause. Those of documents deleted since are left out."""
+def _kind(old: Finding | None, new: Finding | None) -> str:
+    if not (old and new):
+        return "gained" if new else "lost" if old else ""
+    if old.standing_level != new.standing_level:
+        return "level"
+    return "reason" if old.rationales[0].id != new.rationales[0].id else ""
+
+
+def trial_context(trial: Trial) -> dict[str, Any]:
+    """For knowledge/trial.html. The clauses of documents that were deleted since are left out."""
     rows = scoped(trial.workspace, Clause).filter(
         document__in={each["document"] for each in trial.differences},
         position__in={each["position"] for each in trial.differences},
     )
     clauses = {(str(row.document.pk), row.position): row for row in rows.select_related("document")}
     shown = [
-        each | {"clause": clause, "category": category_named(each["category"])}
+        each | {"clause": clause, "name": category_in(each["category"], get_language()).name}
         for each in trial.differences
         if (clause := clauses.get((each["document"], each["position"])))
     ]
-    return [
-        {"kind": kind, "title": title, "total": total, "shown": [s for s in shown if s["kind"] == kind]}
-        for kind, title in KINDS.items()
-        if (total := trial.totals.get(kind))
-    ]
+    return {
+        "trial": trial,
+        "problem": worker_problem(trial.queue) if trial.pending else trial.error,
+        "change_count": sum(trial.totals.values()),
+        "document_count": readable(trial.workspace).count(),
+        "unsaved": [
+            each["id"] for each in trial.after["rationales"] if each not in trial.before["rationales"]
+        ],
+        "sections": [
+            {"kind": kind, "title": title, "total": total, "shown": [s for s in shown if s["kind"] == kind]}
+            for kind, title in KINDS.items()
+            if (total := trial.totals.get(kind))
+        ],
+    }

@@ -9,7 +9,10 @@ from dataclasses import dataclass, field
 from math import comb
 from typing import Literal, NamedTuple
 
-from rationales import CATEGORIES
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from claudette.analysis.exports.presenting import category_in
 
 SIGNIFICANCE = 0.05
 CATEGORY_SLACK = 1  # mistakes that a category may add, net
@@ -53,13 +56,13 @@ class Row:
         return self.candidate.mistakes - self.live.mistakes
 
 
-class Verdict(NamedTuple):
+class Conclusion(NamedTuple):
     kind: Literal["better", "worse", "unclear"]
     reason: str
 
 
 @dataclass
-class Comparison:
+class ModelComparison:
     categories: dict[str, Row] = field(default_factory=dict)
     total: Row = field(default_factory=Row)
     held_out: int = 0
@@ -78,40 +81,41 @@ class Comparison:
 
     @property
     def named_rows(self) -> list[tuple[str, Row]]:
-        return [
-            (each.name, self.categories[key]) for key, each in CATEGORIES.items() if key in self.categories
-        ]
+        """The categories in which anything was judged unfair or flagged."""
+        rows = ((category_in(key, get_language()).name, row) for key, row in self.categories.items())
+        return sorted((pair for pair in rows if pair[1] != Row()), key=lambda pair: pair[0])
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> Conclusion:
         if not self.held_out:
-            return Verdict("unclear", "No judgement was held out to test it on.")
-        score = f"It fixes {self.fixed} and breaks {self.broken} of the {self.held_out} held-out clauses"
+            return Conclusion("unclear", _("No judgement was held out to test it on."))
+        score = _("It fixes %(fixed)d and breaks %(broken)d of the %(held_out)d held-out clauses.") % vars(
+            self
+        )
         if self.broken > self.fixed:
-            return Verdict("worse", f"{score}.")
-        if self.chance > SIGNIFICANCE:
-            return Verdict("unclear", f"{score}, which is too little to tell from chance.")
-        if doubt := self._doubt():
-            return Verdict("unclear", f"{score}, but {doubt}.")
-        return Verdict("better", f"{score}.")
+            return Conclusion("worse", score)
+        doubt = self._doubt()
+        return Conclusion("unclear", f"{score} {doubt}") if doubt else Conclusion("better", score)
 
     def _doubt(self) -> str:
-        if hurt := [name.lower() for name, row in self.named_rows if row.added_mistakes > CATEGORY_SLACK]:
-            return f"it makes more mistakes in {', '.join(hurt)}"
+        if self.chance > SIGNIFICANCE:
+            return _("That is too little to tell from chance.")
+        if hurt := [name for name, row in self.named_rows if row.added_mistakes > CATEGORY_SLACK]:
+            return _("But it makes more mistakes in: %(categories)s.") % {"categories": ", ".join(hurt)}
         if self.total.unfair and (self.total.candidate.f1 or 0) < (self.total.live.f1 or 0):
-            return "its F1 is lower"
+            return _("But its F1 is lower.")
         if self.lost > MAX_LOST * self.flags + FLAG_SLACK:
-            return f"it drops {self.lost} of {self.flags} flags on clauses that nobody has judged"
+            return _("But it drops %(lost)d of %(flags)d flags on unjudged clauses.") % vars(self)
         if self.gained > MAX_GAINED * self.flags + FLAG_SLACK:
-            return f"it adds {self.gained} flags to the {self.flags} on clauses that nobody has judged"
+            return _("But it adds %(gained)d flags to the %(flags)d on unjudged clauses.") % vars(self)
         return ""
 
 
 def compare(
     held_out: Iterable[tuple[Mapping[str, bool], Flags, Flags]], unjudged: Iterable[tuple[Flags, Flags]]
-) -> Comparison:
+) -> ModelComparison:
     """Takes each clause's labels, if it has any, then the live model's flags and the candidate's."""
-    result = Comparison()
+    result = ModelComparison()
     for labels, live, candidate in held_out:
         before = result.total.added_mistakes
         for category, truth in labels.items():

@@ -1,13 +1,14 @@
 """A family is a shipped model, the languages it reads, and the versions that workspaces train from it."""
 
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from django.utils.text import get_text_list
 from django.utils.translation import get_language_info
+from django.utils.translation import gettext as _
 
-from memnet.model_file import SHIPPED, ModelFile, shipped_model
+from claudette.documents.configuration import shipped_id
+from memnet.model_file import SHIPPED, shipped_model
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,9 @@ class Family:
 
     @property
     def name(self) -> str:
-        return get_text_list([get_language_info(code)["name"] for code in self.languages], "and")
+        return get_text_list(
+            [get_language_info(code)["name_translated"] for code in self.languages], _("and")
+        )
 
     @property
     def shipped_file(self) -> Path:
@@ -25,15 +28,10 @@ class Family:
 
     @property
     def shipped_id(self) -> str:
-        return _model_id(self.shipped_file)
+        return shipped_id(self.id)
 
 
 FAMILIES = {
     family: Family(family, tuple(code for code in SHIPPED if SHIPPED[code] == family))
     for family in SHIPPED.values()
 }
-
-
-@cache
-def _model_id(path: Path) -> str:
-    return ModelFile.load(path).id

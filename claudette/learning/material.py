@@ -12,7 +12,7 @@ from claudette.documents.models import Clause
 from claudette.documents.reports import readable
 from claudette.learning.families import FAMILIES
 from claudette.learning.models import TrainingRun
-from claudette.learning.snapshots import Lesson
+from claudette.learning.snapshots import JudgedClause
 from claudette.review.models import Item
 from memnet import tuning
 from memnet.passage import Passage
@@ -26,34 +26,32 @@ WITNESSES = 1_000
 class Material:
     lessons: list[tuning.Lesson]
     held_out: list[tuning.Lesson]
-    anchors: list[str]  # unjudged clauses on which the model must keep its opinion
-    witnesses: list[str]  # others, which show whether it did
+    anchors: list[Passage]  # unjudged clauses on which the model must keep its opinion
+    witnesses: list[Passage]  # others, which show whether it did
 
 
 def gather(run: TrainingRun) -> Material:
     """Judgements whose documents were deleted since the snapshot are gone from it too."""
 
-    def as_read(row: Item | Clause) -> str:
-        return passage_of(row.text, row.lead_in).whole
-
     # Contracts copy each other. A text serves once, so that nothing is tested on a twin of what was learnt.
     seen: set[str] = set()
 
-    def is_new(text: str) -> bool:
-        letters = re.sub(r"\W", "", text.casefold())
+    def is_new(passage: Passage) -> bool:
+        letters = re.sub(r"\W", "", passage.whole.casefold())
         new = bool(letters) and letters not in seen
         seen.add(letters)
         return new
 
-    def unjudged(clauses: QuerySet[Clause], count: int) -> list[str]:
-        return [text for clause in clauses[: 3 * count] if is_new(text := as_read(clause))][:count]
+    def unjudged(clauses: QuerySet[Clause], count: int) -> list[Passage]:
+        passages = (passage_of(clause.text, clause.lead_in) for clause in clauses[: 3 * count])
+        return list(filter(is_new, passages))[:count]
 
-    snapshot = msgspec.convert(run.snapshot, list[Lesson])
+    snapshot = msgspec.convert(run.snapshot, list[JudgedClause])
     items = scoped(run.workspace, Item).in_bulk([lesson.item for lesson in snapshot])
     judged: dict[bool, list[tuning.Lesson]] = {True: [], False: []}
     for lesson in sorted(snapshot, key=lambda lesson: lesson.held_out)[::-1]:  # held-out, then newest, first
-        if (item := items.get(lesson.item)) and is_new(text := as_read(item)):
-            judged[lesson.held_out].append(tuning.Lesson(Passage(text), lesson.labels, lesson.rationales))
+        if (item := items.get(lesson.item)) and is_new(passage := item.passage()):
+            judged[lesson.held_out].append(tuning.Lesson(passage, lesson.labels, lesson.rationales))
 
     languages = FAMILIES[run.family].languages
     newest = readable(run.workspace).filter(language__in=languages).order_by("-created_at")[:DOCUMENTS]

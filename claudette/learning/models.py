@@ -3,10 +3,12 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from claudette.accounts.models import Workspace
+from claudette.documents.configuration import shipped_id
 from claudette.documents.models import ModelFile
-from claudette.learning.comparison import Comparison
+from claudette.learning.comparison import ModelComparison
 from claudette.leases.models import LeasedJob
 
 MIN_JUDGEMENTS = 10
@@ -23,8 +25,10 @@ class TrainingRun(LeasedJob):
     family = models.CharField(max_length=20)
     number = models.IntegerField()  # of the version, within its family; 0 is the shipped model
     started_by = models.CharField(max_length=200)
-    snapshot = models.JSONField()  # a list of `snapshots.Lesson`, which hold no contract text
+    snapshot = models.JSONField()  # a list of `snapshots.JudgedClause`, which hold no contract text
     last_judgement = models.BigIntegerField()  # those with higher ids are new to this run
+    base = models.CharField(max_length=100, blank=True)  # the id of the shipped model that it corrects
+    carries = models.IntegerField(default=0)  # the version of an earlier base whose snapshot it takes over
     stage = models.CharField(max_length=100, blank=True)
     progress = models.FloatField(default=0)
 
@@ -44,8 +48,13 @@ class TrainingRun(LeasedJob):
         return reverse("learning:run", args=[self.family, self.number])
 
     @property
-    def comparison(self) -> Comparison | None:
-        return msgspec.convert(self.results, Comparison) if self.results else None
+    def outdated(self) -> bool:
+        """Made from an earlier shipped model, so that it would miss what today's finds."""
+        return self.base != shipped_id(self.family)
+
+    @property
+    def comparison(self) -> ModelComparison | None:
+        return msgspec.convert(self.results, ModelComparison) if self.results else None
 
 
 class Promotion(models.Model):
@@ -64,13 +73,13 @@ class Promotion(models.Model):
 class Automation(models.Model):
     workspace = models.OneToOneField(Workspace, models.CASCADE, primary_key=True, related_name="+")
     threshold = models.IntegerField(
-        "Retrain after this many new judgements",
+        _("Retrain after this many new judgements"),
         null=True,
         blank=True,
         validators=[MinValueValidator(MIN_JUDGEMENTS), MaxValueValidator(100_000)],
-        help_text="Leave it empty to retrain only by the button.",
+        help_text=_("Leave it empty to retrain only by the button."),
     )
-    promote = models.BooleanField("Make a clearly better version live by itself", default=False)
+    promote = models.BooleanField(_("Make a clearly better version live by itself"), default=False)
 
     def __str__(self) -> str:
         return f"automation of {self.pk}"

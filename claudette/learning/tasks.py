@@ -3,11 +3,26 @@ from itertools import product
 
 from django.core.exceptions import ValidationError
 
+from claudette.accounts.models import Workspace
 from claudette.celery import periodic
 from claudette.learning.families import FAMILIES
-from claudette.learning.models import Automation
+from claudette.learning.models import Automation, Promotion
 from claudette.learning.snapshots import count_judged, start_run
-from claudette.learning.versions import AUTOMATIC, runs
+from claudette.learning.versions import AUTOMATIC, carry_forward, chosen_run, locked, runs, successors
+
+
+@periodic(seconds=15)
+def carry_live_models_forward() -> None:
+    """After an upgrade. It tries once; the page of models says if that failed."""
+    for family in FAMILIES.values():
+        earlier = Promotion.objects.filter(family=family.id, run__isnull=False).exclude(
+            run__base=family.shipped_id
+        )
+        for workspace in Workspace.objects.filter(pk__in=earlier.values("workspace")):
+            if (run := chosen_run(workspace, family)) and run.outdated:
+                with locked(workspace):
+                    if not successors(run).exists():
+                        carry_forward(run, AUTOMATIC)
 
 
 @periodic(seconds=60)
@@ -18,5 +33,5 @@ def start_due_runs() -> None:
         workspace = automation.workspace
         new = count_judged(workspace, family, since=runs(workspace, family).first())
         if automation.threshold and new >= automation.threshold:
-            with suppress(ValidationError):  # too few of them are in the built-in categories
+            with suppress(ValidationError):  # too few clauses are settled
                 start_run(workspace, family, AUTOMATIC)

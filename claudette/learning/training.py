@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 
 import msgspec
 
+from claudette.accounts.models import Workspace
 from claudette.analysis import Analyzer
 from claudette.documents import models as documents
 from claudette.documents.analyzers import model_path
@@ -13,52 +14,74 @@ from claudette.documents.cache import ClauseCache
 from claudette.documents.configuration import current_draft
 from claudette.home import home
 from claudette.learning import versions
-from claudette.learning.comparison import Comparison, compare
-from claudette.learning.discarding import discard_old_candidates
-from claudette.learning.families import FAMILIES
-from claudette.learning.material import Material, gather
+from claudette.learning.comparison import compare
+from claudette.learning.families import FAMILIES, Family
+from claudette.learning.material import gather
 from claudette.learning.models import Automation, TrainingRun
 from claudette.leases.models import JobFailedError
+from claudette.translation import gettext_noop
 from memnet.encoders import ModelError
+from memnet.memory import Memory
 from memnet.model_file import ModelFile
-from memnet.passage import Passage
 from memnet.tuning import Lesson, Progress, fine_tune
+
+KEPT_CANDIDATES = 5
 
 
 def train(run: TrainingRun) -> None:
     """A version is the shipped model plus one snapshot, so a judgement taken back is unlearnt."""
-    family = FAMILIES[run.family]
+    workspace, family = run.workspace, FAMILIES[run.family]
+    draft, cache, material = current_draft(workspace), ClauseCache(run.workspace_id), gather(run)
+    if not material.lessons:
+        raise JobFailedError(gettext_noop("Every judged clause is held out or deleted. Judge more first."))
+    live = versions.live_run(workspace, family)
+
+    def flags(model: Path) -> list[set[str]]:
+        """Through the analyzer that users get. A term that is set aside is still of its kind."""
+        analyzer = Analyzer(draft.rationales, draft.without, models=[model], cache=cache)
+        passages = [*(lesson.passage for lesson in material.held_out), *material.witnesses]
+        clauses = analyzer.judge([passage.whole for passage in passages], family.languages[0])
+        return [{each.category for each in (*clause.findings, *clause.set_aside)} for clause in clauses]
+
     try:
-        run.write(stage="Gathering the judgements", progress=0)
-        shipped = ModelFile.load(family.shipped_file)
-        material = gather(run)
-        if not material.lessons:
-            raise JobFailedError("Every judged clause is held out or deleted. Judge more, and try again.")
-        lessons = [*material.lessons, *(Lesson(Passage(text)) for text in material.anchors)]
-        candidate = fine_tune(shipped, lessons, _reporter(run), current_draft(run.workspace).rationales)
-        run.write(stage="Comparing it with the live model", progress=0.7)
-        live, data = versions.live_run(run.workspace, family), candidate.to_bytes()
+        lessons, taught = [*material.lessons, *map(Lesson, material.anchors)], Memory(draft.rationales).taught
+        candidate = fine_tune(ModelFile.load(family.shipped_file), lessons, _reporter(run), taught, cache)
+        run.write(stage="comparing", progress=0.7)
         with TemporaryDirectory(dir=home()) as scratch:
-            (path := Path(scratch, "candidate.safetensors")).write_bytes(data)
-            live_path = model_path(live.model_file) if live and live.model_file else family.shipped_file
-            comparison = _compare(run, material, live_path, path)
+            (path := Path(scratch, "candidate.safetensors")).write_bytes(data := candidate.to_bytes())
+            before = flags(model_path(live.model_file) if live and live.model_file else family.shipped_file)
+            after = flags(path)
     except ModelError as error:
         raise JobFailedError(str(error)) from error
+    labels, pairs = [lesson.labels for lesson in material.held_out], list(zip(before, after, strict=True))
+    comparison = compare(zip(labels, before, after, strict=False), pairs[len(labels) :])
 
     with run.finishing(
         progress=1,
+        base=candidate.settings.base,
         model_id=candidate.id,
         trained_on=len(material.lessons),
         compared_with=live.number if live else 0,
         results=msgspec.to_builtins(comparison),
     ):
-        run.model_file = documents.ModelFile.objects.create(workspace=run.workspace, data=data)
+        run.model_file = documents.ModelFile.objects.create(workspace=workspace, data=data)
         run.save(update_fields=["model_file"])
-        if comparison.verdict.kind == "better" and Automation.of(run.workspace).promote:
-            versions.promote(
-                run.workspace, family, run.number, versions.AUTOMATIC, replacing=run.compared_with
-            )
-    discard_old_candidates(run.workspace, family)
+        chosen = versions.chosen_run(workspace, family)
+        if chosen and chosen.outdated and run in versions.successors(chosen):
+            versions.promote(workspace, family, run.number, versions.AUTOMATIC, replacing=chosen.number)
+        elif comparison.verdict.kind == "better" and Automation.of(workspace).promote and not run.carries:
+            versions.promote(workspace, family, run.number, versions.AUTOMATIC, replacing=run.compared_with)
+    discard_old_candidates(workspace, family)
+
+
+def discard_old_candidates(workspace: Workspace, family: Family) -> None:
+    """Only those that were never live, because no analysis can name one."""
+    with versions.locked(workspace):
+        never_live = versions.runs(workspace, family).filter(promotion=None, model_file__isnull=False)
+        for old in never_live[KEPT_CANDIDATES:]:
+            assert old.model_file
+            model_path(old.model_file).unlink(missing_ok=True)
+            old.model_file.delete()
 
 
 def _reporter(run: TrainingRun) -> Progress:
@@ -68,22 +91,7 @@ def _reporter(run: TrainingRun) -> Progress:
     def report(done: float) -> None:
         nonlocal due
         if time.monotonic() >= due:
-            run.write(stage="Learning", progress=0.05 + 0.65 * done)
+            run.write(stage="learning", progress=0.05 + 0.65 * done)
             due = time.monotonic() + 1
 
     return report
-
-
-def _compare(run: TrainingRun, material: Material, *models: Path) -> Comparison:
-    """Through the analyzer that users get, with the workspace's rationales."""
-    draft, cache = current_draft(run.workspace), ClauseCache(run.workspace_id)
-    texts = [*(example.passage.text for example in material.held_out), *material.witnesses]
-    flags = []
-    for path in models:
-        analyzer = Analyzer(draft.rationales, draft.without, models=[path], cache=cache)
-        clauses = analyzer.judge(texts, FAMILIES[run.family].languages[0])
-        flags.append([{finding.category for finding in clause.findings} for clause in clauses])
-    live, candidate = flags
-    pairs = list(zip(live, candidate, strict=True))
-    labels = [{c: bool(truth) for c, truth in example.labels.items()} for example in material.held_out]
-    return compare(zip(labels, live, candidate, strict=False), pairs[len(labels) :])

@@ -4,15 +4,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
+from django.utils.translation import gettext as _
 
 from claudette.accounts import audit
 from claudette.accounts.access import scoped
 from claudette.accounts.models import Workspace
-from claudette.learning.comparison import Comparison
+from claudette.knowledge.editing import lock
+from claudette.learning.comparison import ModelComparison
 from claudette.learning.families import FAMILIES, Family
 from claudette.learning.models import Promotion, TrainingRun
 
@@ -20,7 +23,7 @@ AUTOMATIC = "automation"
 
 
 @dataclass(frozen=True)
-class Version:
+class VersionState:
     family: str
     languages: tuple[str, ...]
     number: int  # 0 is the shipped model
@@ -29,7 +32,7 @@ class Version:
     state: str = "done"
     progress: float = 1
     created_at: datetime | None = None
-    comparison: Comparison | None = None
+    comparison: ModelComparison | None = None
 
     @property
     def verdict(self) -> str:
@@ -41,12 +44,12 @@ def runs(workspace: Workspace, family: Family) -> QuerySet[TrainingRun]:
     return scoped(workspace, TrainingRun).filter(family=family.id).defer("snapshot").order_by("-number")
 
 
-def versions(workspace: Workspace) -> list[Version]:
+def versions(workspace: Workspace) -> list[VersionState]:
     found = []
     for family in FAMILIES.values():
         live = live_number(workspace, family)
         found += [
-            Version(
+            VersionState(
                 family=family.id,
                 languages=family.languages,
                 number=run.number,
@@ -59,7 +62,7 @@ def versions(workspace: Workspace) -> list[Version]:
             )
             for run in runs(workspace, family)
         ]
-        found.append(Version(family.id, family.languages, 0, family.shipped_id, live == 0))
+        found.append(VersionState(family.id, family.languages, 0, family.shipped_id, live == 0))
     return found
 
 
@@ -68,40 +71,80 @@ def promotions(workspace: Workspace, family: Family) -> QuerySet[Promotion]:
     return scoped(workspace, Promotion).filter(family=family.id).order_by("-pk")
 
 
-def live_number(workspace: Workspace, family: Family) -> int:
-    return promotions(workspace, family).values_list("run__number", flat=True).first() or 0
+def chosen_run(workspace: Workspace, family: Family) -> TrainingRun | None:
+    """The version that was last made live. If it is outdated, the shipped model serves in its place."""
+    chosen = promotions(workspace, family).values_list("run", flat=True).first()
+    return runs(workspace, family).filter(pk=chosen).first()
 
 
 def live_run(workspace: Workspace, family: Family) -> TrainingRun | None:
-    return runs(workspace, family).filter(number=live_number(workspace, family)).first()
+    return run if (run := chosen_run(workspace, family)) and not run.outdated else None
+
+
+def live_number(workspace: Workspace, family: Family) -> int:
+    return run.number if (run := live_run(workspace, family)) else 0
 
 
 def rollback_number(workspace: Workspace, family: Family) -> int | None:
     """The version that the live one first replaced, so that rolling back twice goes further back."""
-    numbers = [
-        0,
-        *(n or 0 for n in promotions(workspace, family).values_list("run__number", flat=True)[::-1]),
-    ]
+    promoted = promotions(workspace, family).values_list("run__carries", "run__number")[::-1]
+    numbers = [0, *(carries or number or 0 for carries, number in promoted)]
     return numbers[numbers.index(numbers[-1]) - 1] if numbers[-1] else None
+
+
+def add_run(workspace: Workspace, family: Family, by: str, **fields: Any) -> TrainingRun:
+    """Callers hold the lock."""
+    number = runs(workspace, family).aggregate(last=Max("number", default=0))["last"] + 1
+    audit.record(
+        workspace, by, "training.started", f"{family.id} {number}", judgements=len(fields["snapshot"])
+    )
+    return TrainingRun.objects.create(
+        workspace=workspace,
+        family=family.id,
+        number=number,
+        base=family.shipped_id,
+        started_by=by[:200],
+        **fields,
+    )
+
+
+def successors(run: TrainingRun) -> QuerySet[TrainingRun]:
+    """The runs that learn an outdated version's snapshot again, on today's shipped model."""
+    family = FAMILIES[run.family]
+    return runs(run.workspace, family).filter(carries=run.carries or run.number, base=family.shipped_id)
+
+
+def carry_forward(run: TrainingRun, by: str) -> None:
+    """Callers hold the lock."""
+    taken_over = {"snapshot": run.snapshot, "last_judgement": run.last_judgement}
+    add_run(run.workspace, FAMILIES[run.family], by, carries=run.carries or run.number, **taken_over)
 
 
 @contextmanager
 def locked(workspace: Workspace) -> Iterator[None]:
     """A transaction in which nobody else starts, promotes or discards a version."""
     with transaction.atomic():
-        Workspace.objects.select_for_update(no_key=True).get(pk=workspace.pk)
+        lock(workspace)
         yield
 
 
 def promote(workspace: Workspace, family: Family, number: int, by: str, replacing: int | None = None) -> None:
-    """Makes a version live, which is also how to roll back. With `replacing`, only if that one still is."""
+    """Makes a version live, which is also how to roll back. With `replacing`, only if that one still is.
+
+    An outdated version goes live through its successor, which is trained if there is none.
+    """
     with locked(workspace):
         run = runs(workspace, family).filter(number=number, model_file__isnull=False).first()
         if number and not run:
-            raise ValidationError(
-                f"Version {number} is unfinished, discarded or unknown, and cannot go live."
-            )
-        live = live_number(workspace, family)
-        if number != live and replacing in (None, live):
+            message = _("Version %(number)d is unfinished, discarded or unknown, and cannot go live.")
+            raise ValidationError(message % {"number": number})
+        chosen = chosen_run(workspace, family)
+        if replacing not in (None, replaced := chosen.number if chosen else 0):
+            return
+        if run and run.outdated:
+            run = successors(run).filter(model_file__isnull=False).first() or run
+        if run and run.outdated and not any(each.pending for each in successors(run)):
+            carry_forward(run, by)
+        if run != chosen:
             Promotion.objects.create(workspace=workspace, family=family.id, run=run, by=by[:200])
-            audit.record(workspace, by, "model.promoted", f"{family.id} {number}", replaced=live)
+            audit.record(workspace, by, "model.promoted", f"{family.id} {number}", replaced=replaced)

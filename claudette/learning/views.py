@@ -6,16 +6,19 @@ from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from claudette.accounts import audit
 from claudette.accounts.access import MemberRequest, requires
 from claudette.accounts.models import Role
-from claudette.documents.progress import worker_problem
 from claudette.learning import snapshots, versions
 from claudette.learning.families import FAMILIES, Family
 from claudette.learning.models import MIN_JUDGEMENTS, Automation, TrainingRun
+from claudette.leases.health import worker_problem
+from claudette.translation import translator
 
 
 class AutomationForm(forms.ModelForm):
@@ -38,7 +41,7 @@ def automate(request: MemberRequest, family: str) -> HttpResponse:
         return _overview(request, shown, form, status=400)
     form.save()
     audit.record(request.workspace, request.user, "training.automated", **form.cleaned_data)
-    messages.success(request, "Saved.")
+    messages.success(request, _("Saved."))
     return redirect("learning:family", family)
 
 
@@ -56,7 +59,13 @@ def retrain(request: MemberRequest, family: str) -> HttpResponse:
 @require_safe
 def run(request: MemberRequest, family: str, number: int) -> HttpResponse:
     shown = _run(request, family, number)
-    context = {"run": shown, "problem": worker_problem(shown.queue) if shown.state == "queued" else ""}
+    context: dict[str, Any] = {
+        "run": shown,
+        "problem": worker_problem(shown.queue) if shown.state == "queued" else "",
+    }
+    context["error"] = translator(get_language()).stored(shown.error)
+    if comparison := shown.comparison:
+        context["rows"] = [*comparison.named_rows, (_("All"), comparison.total)]
     if request.htmx and not shown.pending:
         return HttpResponseClientRefresh()
     if request.htmx:
@@ -79,8 +88,9 @@ def promote(request: MemberRequest, family: str, number: int) -> HttpResponse:
     except ValidationError as error:
         messages.error(request, error.message)
     else:
-        name = f"Version {number}" if number else "The shipped model"
-        messages.success(request, f"{name} is live. Every new analysis uses it.")
+        chosen = versions.chosen_run(request.workspace, _family(family))
+        if not (chosen and chosen.outdated):
+            messages.success(request, _("It is live. Every new analysis uses it."))
     return redirect("learning:family", family)
 
 
@@ -110,6 +120,7 @@ def _overview(
     form.label_suffix = ""
     context = _standing(request, family) | {
         "families": FAMILIES.values(),
+        "chosen": versions.chosen_run(workspace, family),
         "live_run": versions.live_run(workspace, family),
         "promotion": versions.promotions(workspace, family).first(),
         "latest": (latest := runs.first()),

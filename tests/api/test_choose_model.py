@@ -1,4 +1,4 @@
-from claudette.documents.configuration import current_draft
+from claudette.documents.configuration import current_draft, shipped_id
 from claudette.documents.models import ModelFile
 from claudette.learning.models import TrainingRun
 from tests.api.clients import problem, texts
@@ -19,6 +19,7 @@ def test_a_version_is_promoted_and_rolled_back(api, other_api, workspace):
         workspace=workspace,
         family="en",
         number=1,
+        base=shipped_id("en"),
         state="done",
         model_file=file,
         snapshot=[],

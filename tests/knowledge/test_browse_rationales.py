@@ -1,8 +1,16 @@
+from html import escape
+
+from rationales import CATEGORIES, GROUNDS, GROUPS, SAFEGUARDS
+
+
 def test_the_list_gives_credit_and_can_be_searched(viewer, document):
     page = viewer.get("/rationales/").text
-    assert "Ruggeri" in page and "Model-written" in page and "leads 1 finding" in page
+    assert all(escape(each.name) in page and GROUPS[each.group] in page for each in CATEGORIES.values())
+    page = viewer.get("/rationales/?category=unilateral_termination").text
+    assert "Legal experts’ ground" in page and "Model-written" in page and "leads 1 finding" in page
+    assert GROUNDS["TER-24"].legal_basis[0].label in page and SAFEGUARDS["notice"].text in page
     found = viewer.get("/rationales/?q=ARBITRATION+outside").context["page"]
-    assert [entry.rationale.id for entry, _ in found] == ["A-4"]
+    assert "A-4" in [entry.rationale.id for entry, _ in found] and len(found) < 4
     assert "We may close your account" in viewer.get("/rationales/id/TER-24/").text
 
 

@@ -1,30 +1,44 @@
 from playwright.sync_api import expect
 
-from tests.knowledge.renewals import EXAMPLES, KEY, RENEWAL, TEXT, stored_terms
+from claudette.documents.models import Finding
+from claudette.documents.reports import readable
+from claudette.documents.submitting import Submission, submit
+from tests.knowledge.pets import EXAMPLES, KEY, LAW, PETS, TEXT
+from tests.support.live import eventually
 
 
-def test_an_expert_writes_previews_and_saves_a_new_category(site, page):
-    document = stored_terms(site.workspace)
+def test_an_expert_writes_previews_and_saves_a_category_and_refutes_a_match(site, page):
+    submit(site.workspace, [Submission("terms.txt", f"{LAW}\n\n{PETS}".encode())])
+    eventually(lambda: readable(site.workspace).exists())
     page.goto("/rationales/new/")
     page.get_by_role("button", name="Preview").click()
     expect(page.locator("#preview")).to_contain_text("required")
-    page.get_by_label("Name of the new category").fill("Auto renewal")
+    page.get_by_label("Name of the new category").fill("Pet ban")
     page.get_by_label("Why such a clause is unfair").fill(TEXT)
     page.get_by_label("Example clauses").fill("\n".join(EXAMPLES))
     page.get_by_role("button", name="Preview").click()
-    expect(page.get_by_text("Tried on 1 document")).to_be_visible()
-    page.get_by_role("button", name="Use as an example").click()
-    expect(page.get_by_text("Preview it again")).to_be_visible()
+    expect(page.get_by_text("1 finding would change")).to_be_visible()
+    for counterexamples in (PETS, ""):
+        page.get_by_role("button", name="Not this one").click()
+        expect(page.get_by_label("Counterexamples")).to_have_value(counterexamples)
+    expect(page.get_by_text("Preview again")).to_be_visible()
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_role("heading", name=KEY)).to_be_visible()
-    expect(page.get_by_text(RENEWAL)).to_be_visible()
-    page.get_by_role("button", name="Analyse it again").click()
-    page.goto(document.get_absolute_url())
-    expect(page.get_by_text("Auto renewal").first).to_be_visible()
+    page.get_by_role("button", name="Analyse again").click()
+    eventually(lambda: Finding.objects.filter(workspace=site.workspace, rationale_id=KEY).exists())
+
+    page.reload()
+    page.get_by_role("button", name="Not this one").click()
+    expect(page.get_by_text("It leads 1 finding")).to_be_hidden()
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_text("It leads 1 finding")).to_be_visible()
 
     pack = page.request.get("/rationales/export/?own").body().replace(b"level = 2", b"level = 3")
     page.goto("/rationales/import/")
     page.get_by_label("Rationale pack").set_input_files({"name": "a.toml", "mimeType": "", "buffer": pack})
+    page.get_by_role("button", name="Import").click()
+    page.get_by_label("Take the pack’s").check()
     page.get_by_role("button", name="Preview").click()
-    expect(page.get_by_text(f"replaces 1: {KEY}")).to_be_visible()
     expect(page.get_by_text("Would change level: 1")).to_be_visible()
+    page.get_by_role("button", name="Import").click()
+    expect(page.get_by_text("Saved 1 change")).to_be_visible()

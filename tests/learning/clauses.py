@@ -1,9 +1,13 @@
-"""Model-written clauses for a workspace that, unlike the shipped model, counts indemnities as unfair."""
+"""Model-written clauses for a workspace that counts indemnities as limits of liability."""
 
 from itertools import product
 
+from claudette.documents.configuration import shipped_id
 from claudette.documents.models import ModelFile
 from claudette.learning.models import TrainingRun
+from claudette.review.answers import Answer, Label
+from claudette.review.judging import judge
+from claudette.review.models import Item
 from tests.support.judgements import judge_clause
 
 INDEMNITIES = [
@@ -54,14 +58,24 @@ UNSEEN_FAIR = ["You must be at least sixteen years old.", "Gift cards are valid 
 UNFAIR = {"limitation_of_liability": (2, "LTD-1")}
 
 
-def judge_some(user, texts=FAIR[:12], **options):
-    return [judge_clause(user, text, **options) for text in texts]
+def judge_some(user, texts=FAIR[:12], covered=None, **options):
+    """`covered` are the only categories that were asked about."""
+    if covered is None:
+        return [judge_clause(user, text, **options) for text in texts]
+    labels = {key: Label(level, tuple(ids)) for key, (level, *ids) in options.items()}
+    items = [Item.new(text, workspace=user.memberships.get().workspace, language="en") for text in texts]
+    return [judge(item.stored(), user, Answer.complete(labels, covered)) for item in items]
 
 
-def make_version(workspace, number, family="en"):
+def make_version(workspace, number, family="en", **fields):
     """A finished run, whose file nothing will load."""
     file = ModelFile.objects.create(workspace=workspace, data=b"")
-    fields = {"state": "done", "snapshot": [], "last_judgement": 0, "model_id": f"{family}-{number}"}
+    fields = {"state": "done", "snapshot": [], "last_judgement": 0, "base": shipped_id(family)} | fields
     return TrainingRun.objects.create(
-        workspace=workspace, family=family, number=number, model_file=file, **fields
+        workspace=workspace,
+        family=family,
+        number=number,
+        model_file=file,
+        model_id=f"{family}-{number}",
+        **fields,
     )

@@ -16,7 +16,7 @@ KEPT = (["arbitration"], ["arbitration"])
         ([FIXED] * 4, [], "unclear", "chance"),
         ([], [], "unclear", "No judgement"),
         ([FIXED, BROKEN, BROKEN], [], "worse", "fixes 1 and breaks 2"),
-        ([FIXED] * 30 + [BROKEN] * 2, [], "unclear", "more mistakes in jurisdiction"),
+        ([FIXED] * 30 + [BROKEN] * 2, [], "unclear", "more mistakes in: Jurisdiction"),
         ([({"arbitration": False}, ["arbitration"], [])] * 20 + [BROKEN], [], "unclear", "F1 is lower"),
         ([FIXED] * 30, [KEPT] * 5 + [(["arbitration"], [])] * 5, "unclear", "drops 5 of 10"),
         ([FIXED] * 30, [KEPT] * 4 + [([], ["arbitration"])] * 5, "unclear", "adds 5 flags"),

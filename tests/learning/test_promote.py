@@ -1,10 +1,11 @@
 from claudette.documents.configuration import current_draft
 from claudette.documents.models import ModelFile
-from claudette.learning.discarding import KEPT_CANDIDATES, discard_old_candidates
 from claudette.learning.families import FAMILIES
-from claudette.learning.versions import live_number, promote, rollback_number, versions
-from memnet import model_file
+from claudette.learning.tasks import carry_live_models_forward
+from claudette.learning.training import KEPT_CANDIDATES, discard_old_candidates
+from claudette.learning.versions import live_number, promote, rollback_number, runs, versions
 from tests.learning.clauses import make_version
+from tests.support.factories import run_jobs
 
 ENGLISH = FAMILIES["en"]
 
@@ -49,14 +50,29 @@ def test_automation_gives_way_to_a_person_who_changed_the_live_model_meanwhile(w
     assert live_number(workspace, ENGLISH) == 1
 
 
-def test_only_old_versions_that_were_never_live_are_discarded(workspace, expert, monkeypatch, tmp_path):
-    runs = [make_version(workspace, number) for number in range(1, KEPT_CANDIDATES + 3)]
-    ModelFile.objects.filter(pk=runs[1].model_file_id).update(data=ENGLISH.shipped_file.read_bytes())
-    monkeypatch.setenv("CLAUDETTE_ENGINES", str(tmp_path))
-    (tmp_path / f"{model_file.ModelFile.load(ENGLISH.shipped_file).network_id}-1.onnx").touch()
+def test_only_old_versions_that_were_never_live_are_discarded(workspace, expert):
+    for number in range(1, KEPT_CANDIDATES + 3):
+        make_version(workspace, number)
     for number in (1, 0):
         promote(workspace, ENGLISH, number, "somebody")
     discard_old_candidates(workspace, ENGLISH)
     assert ModelFile.objects.count() == KEPT_CANDIDATES + 1
-    assert not any(tmp_path.iterdir())
     assert "cannot go live" in expert.post("/models/en/2/promote/", follow=True).text
+
+
+def test_a_version_of_another_shipped_model_never_serves_and_is_tried_again_only_once(workspace, expert):
+    make_version(workspace, 1, base="en-earlier")
+    expert.post("/models/en/1/promote/")
+    assert current_draft(workspace).model_files == [] and live_number(workspace, ENGLISH) == 0
+    for _ in range(2):
+        run_jobs("training")
+        carry_live_models_forward()
+    assert [(run.carries, run.state) for run in runs(workspace, ENGLISH)] == [(1, "failed"), (0, "done")]
+    assert "The shipped model serves until" in expert.get("/models/").text
+
+
+def test_rolling_back_to_an_outdated_version_gives_its_successor(workspace):
+    make_version(workspace, 1, base="en-earlier")
+    make_version(workspace, 2, carries=1)
+    promote(workspace, ENGLISH, 1, "somebody")
+    assert (live_number(workspace, ENGLISH), rollback_number(workspace, ENGLISH)) == (2, 0)

@@ -1,20 +1,19 @@
-from claudette.knowledge.changes import Change
-from claudette.knowledge.editing import save
 from claudette.learning.families import FAMILIES
 from claudette.learning.material import gather
 from claudette.learning.models import TrainingRun
 from claudette.learning.snapshots import start_run
 from claudette.learning.tasks import start_due_runs
 from claudette.portfolio.deleting import delete_documents
-from rationales import Rationale
+from claudette.review.answers import Answer, Aside
+from claudette.review.judging import judge
 from tests.learning.clauses import FAIR, UNFAIR, judge_some
 from tests.support.factories import make_document, make_report
 from tests.support.judgements import judge_clause
 
 
 def examples(run):
-    material = gather(run, frozenset())
-    return {example.text: example for example in (*material.lessons, *material.held_out)}
+    material = gather(run)
+    return {example.passage.text: example for example in (*material.lessons, *material.held_out)}
 
 
 def test_too_few_judgements_are_refused_and_a_double_click_starts_one(annotator, expert):
@@ -34,7 +33,7 @@ def test_the_snapshot_is_frozen_but_loses_deleted_documents(workspace, annotator
     run = start_run(workspace, FAMILIES["en"], "somebody")
     judge_some(annotator.user, [FAIR[0], FAIR[20]], **UNFAIR)
     assert set(examples(run)) == {*FAIR[:12], clause.text}
-    assert not examples(run)[FAIR[0]].unfair
+    assert not any(examples(run)[FAIR[0]].labels.values())
     delete_documents(workspace, workspace.documents.all(), "somebody")
     assert set(examples(run)) == set(FAIR[:12])
 
@@ -43,19 +42,19 @@ def test_the_audit_set_and_its_twins_are_never_learnt_from(workspace, annotator)
     judge_some(annotator.user, FAIR[:6], audit=True)
     judge_some(annotator.user, [*FAIR[6:20], *(text.upper() for text in FAIR[:6])])
     make_document(workspace, make_report(FAIR))
-    material = gather(start_run(workspace, FAMILIES["en"], "somebody"), frozenset())
-    assert material.lessons and {example.text for example in material.lessons} <= set(FAIR[6:20])
+    material = gather(start_run(workspace, FAMILIES["en"], "somebody"))
+    assert material.lessons and {example.passage.text for example in material.lessons} <= set(FAIR[6:20])
     assert material.anchors and material.witnesses
-    assert sorted([*material.anchors, *material.witnesses]) == sorted(FAIR[20:])
+    assert sorted(each.text for each in (*material.anchors, *material.witnesses)) == sorted(FAIR[20:])
 
 
-def test_flags_that_rest_on_a_workspaces_own_rationales_are_left_to_them(workspace, annotator):
-    own = [Rationale("fees-1", "fees", 2, "Fees."), Rationale("mine", "arbitration", 2, "Mine.")]
-    save(workspace, Change(own), "somebody")
-    judge_some(annotator.user, fees=(2, "fees-1"), arbitration=(2, "mine"), jurisdiction=(3, "J-1"))
+def test_a_term_that_was_set_aside_is_still_of_its_kind_and_other_categories_are_left_open(
+    workspace, annotator
+):
+    for item in judge_some(annotator.user):
+        judge(item, annotator.user, Answer.complete({"arbitration": Aside("safeguarded")}, ["jurisdiction"]))
     example = examples(start_run(workspace, FAMILIES["en"], "somebody"))[FAIR[0]]
-    assert [category for category, truth in example.labels.items() if truth] == ["jurisdiction"]
-    assert (example.unknown, example.links) == ({"arbitration"}, {"J-1": 1})
+    assert example.labels == {"arbitration": True, "jurisdiction": False}
 
 
 def test_the_threshold_counts_new_judgements_for_each_model(annotator, expert):

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+from importlib import import_module
 from pathlib import Path
 from urllib.parse import urlsplit
 from zipfile import ZipFile
@@ -16,14 +17,18 @@ from django.test import Client
 
 from claudette.accounts.models import Workspace
 from claudette.api.models import ApiKey
+from claudette.documents.configuration import current_draft
 from claudette.documents.models import Document
+from claudette.knowledge.editing import Amendment, save
 from claudette.learning.models import TrainingRun
+from claudette.learning.tasks import carry_live_models_forward
 from claudette.operations.backups import restore_backup
 from claudette.review.models import Judgement
 from claudette.review.settled import settled_judgements
 from rationales import CATEGORIES, FIRST_RELEASE_CATEGORIES, parse_pack
 from tests.accounts.test_two_tabs import crawl
 from tests.api.clients import upload
+from tests.learning.clauses import UNSEEN_INDEMNITIES
 from tests.operations.deployments import CLAUDETTE
 from tests.support.factories import client_for, run_jobs
 
@@ -153,12 +158,31 @@ def test_exported_packs_and_judgements_are_taken(legal):
 
 def test_the_live_model_is_carried_forward_and_misses_no_category(legal):
     assert len(TrainingRun.objects.get(number=1).snapshot) == 24
+    assert not current_draft(Workspace.objects.get(name="Taught")).model_files
+    carry_live_models_forward()
     run_jobs("background", "training", "analysis")
-    added = call(
-        "/analyze?wait=0", "Taught", text="We may terminate your account at any time, for any reason."
-    )
+    added = call("/analyze?wait=0", "Taught", text=UNSEEN_INDEMNITIES[2])
     run_jobs()
     report = call(added["Location"], "Taught").json()
     live = [each for each in call("/models", "Taught").json()["items"] if each["live"] and each["number"]]
     assert [each["model"] for each in live] == [report["model"]]
-    assert set(report["checked"]) == set(CATEGORIES) and report["clauses"][0]["findings"]
+    assert set(report["checked"]) == set(CATEGORIES)
+    assert {"limitation_of_liability", "indemnity"} <= {
+        f["category"] for f in report["clauses"][0]["findings"]
+    }
+
+
+def test_a_first_release_pack_brings_its_own_categories_and_rewords_no_built_in(legal, workspace, expert):
+    expert.post("/rationales/import/", {"pack": upload("old.toml", SHOWN["pack"])})
+    assert {each.category for each in current_draft(workspace).rationales} == OWN
+    expert.post("/rules/save/", {"text": SHOWN["rules"]})
+    assert current_draft(workspace).rules == current_draft(legal).rules == SHOWN["rules"]
+
+
+def test_a_category_that_was_emptied_stays_off(workspace):
+    save(workspace, Amendment(retire=["J-1", "J-2", "LAW-1"]), "somebody")
+    import_module("claudette.knowledge.migrations.0003_emptied_categories").keep_emptied_categories_off(
+        apps, None
+    )
+    in_force = {each.category for each in current_draft(workspace).memory().values()}
+    assert set(CATEGORIES) - in_force == {"jurisdiction"}

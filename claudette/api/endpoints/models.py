@@ -34,14 +34,14 @@ def list_models(request: KeyRequest) -> object:
 
 
 @router.post("/models/{family}/train", auth=MANAGE, response={202: ModelVersion})
-def train_model(request: KeyRequest, family: FamilyId) -> versions.Version:
+def train_model(request: KeyRequest, family: FamilyId) -> versions.VersionState:
     """Trains a new version on the workspace's judgements, unless one is being trained already."""
     run = snapshots.start_run(request.workspace, FAMILIES[family], str(request.auth))
     return get_model(request, family, run.number)
 
 
 @router.get("/models/{family}/versions/{number}", response=ModelVersion)
-def get_model(request: KeyRequest, family: FamilyId, number: int) -> versions.Version:
+def get_model(request: KeyRequest, family: FamilyId, number: int) -> versions.VersionState:
     for version in versions.versions(request.workspace):
         if (version.family, version.number) == (family, number):
             return version
@@ -49,7 +49,7 @@ def get_model(request: KeyRequest, family: FamilyId, number: int) -> versions.Ve
 
 
 @router.post("/models/{family}/versions/{number}/promote", auth=MANAGE, response=ModelVersion)
-def promote_model(request: KeyRequest, family: FamilyId, number: int) -> versions.Version:
+def promote_model(request: KeyRequest, family: FamilyId, number: int) -> versions.VersionState:
     """Makes it live for documents sent from now on. To roll back, promote an earlier one."""
     get_model(request, family, number)
     versions.promote(request.workspace, FAMILIES[family], number, str(request.auth))

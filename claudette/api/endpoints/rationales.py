@@ -11,14 +11,14 @@ from claudette.api.keys import MANAGE, KeyRequest
 from claudette.api.paging import Listing
 from claudette.api.schemas import Input, Level, Name, Output, Prose
 from claudette.knowledge import catalogue, editing
-from claudette.knowledge.changes import Change
+from claudette.knowledge.editing import Amendment
 from rationales import Rationale
 
 router = Router(tags=["Rationales and models"])
 
 
 class NewRationale(Input):
-    category: str = Field(pattern=r"^[a-z][a-z0-9_]{0,59}$", description="A built-in one, or a new one.")
+    category: str = Field(pattern=r"^\p{L}[\p{L}\p{N}_]{0,59}$", description="A built-in one, or a new one.")
     level: Level
     text: str = Field(min_length=1, description="Why such a clause is unfair.")
     examples: list[str] = Field([], description="Clauses that it should match. A few help a great deal.")
@@ -96,14 +96,14 @@ def put_rationale(request: KeyRequest, id: str, body: NewRationale) -> StoredRat
     }
     current = catalogue.entries(request.workspace).get(id)
     rationale = replace(current.rationale, **fields) if current else Rationale(id, **fields)
-    editing.save(request.workspace, Change(put=[rationale]), str(request.auth))
+    editing.save(request.workspace, Amendment(put=[rationale]), str(request.auth))
     return get_rationale(request, id)
 
 
 @router.post("/rationales/{id}/retire", auth=MANAGE, response=StoredRationale)
 def retire_rationale(request: KeyRequest, id: str) -> StoredRationale:
     """Takes it out of the memory. Stored reports keep it."""
-    editing.save(request.workspace, Change(retire=[get_rationale(request, id).id]), str(request.auth))
+    editing.save(request.workspace, Amendment(retire=[get_rationale(request, id).id]), str(request.auth))
     return get_rationale(request, id)
 
 

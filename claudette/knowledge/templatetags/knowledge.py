@@ -1,12 +1,26 @@
+"""The offer to analyse again the documents whose reports are older than what the workspace knows."""
+
 from typing import Any
 
 from django import template
+from django.db.models import QuerySet
 
-from claudette.accounts.access import MemberRequest
-from claudette.accounts.models import Role
-from claudette.knowledge.outdated import outdated_documents
+from claudette.accounts.access import MemberRequest, scoped
+from claudette.accounts.models import Role, Workspace
+from claudette.documents.configuration import current_configuration
+from claudette.documents.models import Analysis, Document
+from claudette.documents.reports import readable
+from claudette.leases.models import State
 
 register = template.Library()
+
+
+def outdated_documents(workspace: Workspace) -> QuerySet[Document]:
+    """Those already queued to be analysed again are left out."""
+    configuration = current_configuration(workspace)
+    pending = scoped(workspace, Analysis).filter(state__in=[State.QUEUED, State.RUNNING])
+    queued = pending.filter(configuration=configuration, for_comparison=False).values("document")
+    return readable(workspace).exclude(current__configuration=configuration).exclude(pk__in=queued)
 
 
 @register.inclusion_tag("knowledge/outdated.html")

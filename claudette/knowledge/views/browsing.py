@@ -5,16 +5,19 @@ from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from claudette.accounts.access import MemberRequest, requires, scoped, search_words
 from claudette.accounts.models import Role
+from claudette.analysis.exports.account import by_heading
 from claudette.documents.models import Finding
-from claudette.documents.progress import worker_problem
 from claudette.home import corpora_folder
 from claudette.knowledge import catalogue, grouping
 from claudette.knowledge.catalogue import Entry
-from rationales import CATEGORIES, dump_pack, expert_wording
+from claudette.leases.health import worker_problem
+from rationales import dump_pack, expert_wording
 
 PER_PAGE = 150
 SHOWN = {
@@ -33,42 +36,57 @@ def entry_or_404(request: MemberRequest, key: str) -> Entry:
 @requires(Role.VIEWER)
 @require_safe
 def index(request: MemberRequest) -> HttpResponse:
+    """Every category under its heading. A search, a filter or a category lists the rationales."""
     entries, experts = catalogue.entries(request.workspace), expert_wording(corpora_folder())
-    categories = catalogue.categories(entries)
+    headings = by_heading(catalogue.categories(entries), get_language())
     words = [word.casefold() for word in search_words(request)]
-    shown = SHOWN.get(request.GET.get("show", ""), SHOWN[""])
+    wanted, show = request.GET.get("category", ""), request.GET.get("show", "")
     by_category = defaultdict(list)
     for key, entry in entries.items():
-        searched = f"{key} {entry.category.name} {entry.rationale.text} {experts.get(key, '')}".casefold()
-        wanted = request.GET.get("category", "") in ("", entry.category.id)
-        if wanted and shown(entry) and all(word in searched for word in words):
+        said = f"{key} {entry.category.name} {entry.rationale.text} {entry.text} {experts.get(key, '')}"
+        if SHOWN.get(show, SHOWN[""])(entry) and all(word in said.casefold() for word in words):
             by_category[entry.category.id].append(entry)
-    findings = (
-        scoped(request.workspace, Finding)
-        .filter(level__gt=0)
-        .values_list("rationale_id")
-        .annotate(Count("pk"))
-    )
-    leads = dict(findings)
-    rows = [(entry, leads.get(entry.rationale.id, 0)) for key in categories for entry in by_category[key]]
-    in_force = {entry.category.id for entry in entries.values() if not entry.retired}
+    findings = scoped(request.workspace, Finding).filter(level__gt=0)
+    leads = dict(findings.values_list("rationale_id").annotate(Count("pk")))
+    listed = [each.id for _heading, own in headings for each in own if wanted in ("", each.id)]
+    rows = [(entry, leads.get(entry.rationale.id, 0)) for key in listed for entry in by_category[key]]
     context = {
+        "headings": [(name, [(each, len(by_category[each.id])) for each in own]) for name, own in headings],
+        "listing": words or wanted or show,
         "page": Paginator(rows, PER_PAGE).get_page(request.GET.get("page")),
-        "categories": categories.values(),
-        "emptied": [each.name for each in CATEGORIES.values() if each.id not in in_force],
+        "safeguards": _safeguards(entries),
     }
     return render(request, "knowledge/index.html", context)
 
 
 @requires(Role.VIEWER)
 @require_safe
+def safeguards(request: MemberRequest) -> HttpResponse:
+    context = {"safeguards": _safeguards(catalogue.entries(request.workspace))}
+    return render(request, "knowledge/safeguards.html", context)
+
+
+def _safeguards(entries: dict[str, Entry]) -> dict[str, Entry]:
+    return {key: entry for key, entry in entries.items() if entry.rationale.is_safeguard}
+
+
+@requires(Role.VIEWER)
+@require_safe
 def detail(request: MemberRequest, key: str) -> HttpResponse:
-    entry = entry_or_404(request, key)
+    entry, entries = entry_or_404(request, key), catalogue.entries(request.workspace)
     findings = scoped(request.workspace, Finding).filter(rationale_id=key, level__gt=0)
+    needing = {each.category for each in entries.values() if any(key in needed for needed in each.needs)}
     context = {
         "entry": entry,
         "expert_wording": expert_wording(corpora_folder()).get(key),
-        "has_expert_ground": entry.built_in and any(ground.by_experts for ground in entry.category.grounds),
+        "safeguards": _safeguards(entries),
+        "passages": [
+            (catalogue.PARTS[part], own, own if isinstance(own, tuple) else [own or built_in])
+            for part in ("examples", "counterexamples", "remedy", "wording")
+            for own, built_in in [(getattr(entry.rationale, part), getattr(entry.ground, part, ""))]
+            if own or built_in
+        ],
+        "needing": sorted(needing, key=lambda category: category.name),
         "page": Paginator(catalogue.history(request.workspace, entry), 20).get_page(request.GET.get("page")),
         "finding_count": findings.count(),
         "findings": findings.select_related("clause", "document").order_by("-pk")[:3],
@@ -92,13 +110,10 @@ def unexplained(request: MemberRequest) -> HttpResponse:
 @requires(Role.VIEWER)
 @require_safe
 def export(request: MemberRequest) -> HttpResponse:
-    entries = catalogue.entries(request.workspace)
-    everything = [entry.rationale for entry in entries.values() if not entry.retired]
-    pack = dump_pack(catalogue.own_rationales(entries) if "own" in request.GET else everything)
+    entries = catalogue.entries(request.workspace).values()
+    pack = dump_pack(each.packed for each in entries if each.own or "own" not in request.GET)
     if not pack:
-        messages.info(request, "There are no such rationales to export.")
+        messages.info(request, _("There are no such rationales to export."))
         return redirect("knowledge:index")
-    if retired := catalogue.retired_built_ins(entries):
-        pack = f"# A pack cannot retire a rationale. Use it with: --without {','.join(retired)}\n\n{pack}"
     headers = {"Content-Disposition": 'attachment; filename="rationales.toml"'}
     return HttpResponse(pack, content_type="application/toml; charset=utf-8", headers=headers)

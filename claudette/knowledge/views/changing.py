@@ -6,23 +6,23 @@ from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST, require_safe
 
 from claudette.accounts import audit
 from claudette.accounts.access import MemberRequest, requires, scoped
 from claudette.accounts.models import Role
-from claudette.analysis.exports.characters import counted
 from claudette.analysis.passages import passage_of
 from claudette.documents import submitting
+from claudette.documents.configuration import current_draft
 from claudette.documents.models import Clause
-from claudette.documents.progress import worker_problem
-from claudette.documents.reports import readable
-from claudette.knowledge import catalogue, previewing
-from claudette.knowledge.changes import Change, StaleEditError, steps
-from claudette.knowledge.editing import save
-from claudette.knowledge.forms import ChangeForm, ImportForm, RationaleForm, RetireForm, SensitivityForm
+from claudette.knowledge import catalogue
+from claudette.knowledge.editing import Amendment, StaleEditError, draft_after, save
+from claudette.knowledge.forms import AmendmentForm, ImportForm, RationaleForm, RetireForm, SensitivityForm
 from claudette.knowledge.models import Trial
-from claudette.knowledge.outdated import outdated_documents
+from claudette.knowledge.previewing import start_trial, stop_trials, trial_context
+from claudette.knowledge.templatetags.knowledge import outdated_documents
 from claudette.knowledge.views.browsing import entry_or_404
 from claudette.review.models import Item
 from rationales import PackError
@@ -37,109 +37,105 @@ def write(request: MemberRequest) -> HttpResponse:
         rows = scoped(request.workspace, model).filter(pk__in=wanted).values_list("text", "lead_in")
         examples += [" ".join(passage_of(*row).whole.split()) for row in rows]
     initial = {"category": request.GET.get("category"), "examples": examples}
-    options = {"workspace": request.workspace, "entry": None, "by": str(request.user), "initial": initial}
-    return _offer(request, RationaleForm, options, {"title": "Write a rationale"})
+    return _offer(request, RationaleForm, initial, title=_("Write a rationale"))
 
 
 @requires(Role.EXPERT)
 def edit(request: MemberRequest, key: str) -> HttpResponse:
     """`?revision=` starts it from an earlier state."""
     entry = entry_or_404(request, key)
-    states = {str(state.number): state for state, _ in catalogue.history(request.workspace, entry)}
+    states = {str(state.number): state for state, _deed in catalogue.history(request.workspace, entry)}
     if not (start := states.get(request.GET.get("revision", str(entry.number)))):
         raise Http404
+    title = _("Bring back %(id)s") if entry.retired else _("Edit %(id)s")
     initial = vars(start.rationale) | {"based_on": entry.number}
-    options = {"workspace": request.workspace, "entry": entry, "by": str(request.user), "initial": initial}
-    title = f"Bring back {key}" if entry.retired else f"Edit {key}"
-    return _offer(request, RationaleForm, options, {"title": title, "entry": entry})
+    return _offer(request, RationaleForm, initial, title=title % {"id": key}, entry=entry)
 
 
 @requires(Role.EXPERT)
 def retire(request: MemberRequest, key: str) -> HttpResponse:
-    entry = entry_or_404(request, key)
-    page = {"title": f"Retire {key}", "entry": entry, "verb": "Retire", "retiring": True}
-    return _offer(request, RetireForm, {"entry": entry}, page)
+    title, entry = _("Retire %(id)s") % {"id": key}, entry_or_404(request, key)
+    return _offer(request, RetireForm, {}, title=title, entry=entry, verb=_("Retire"), retiring=True)
 
 
 @requires(Role.EXPERT)
 def import_pack(request: MemberRequest) -> HttpResponse:
-    return _offer(request, ImportForm, {}, {"title": "Import rationales", "verb": "Import"})
+    return _offer(request, ImportForm, {}, title=_("Import rationales"), verb=_("Import"))
 
 
 @requires(Role.EXPERT)
 def sensitivity(request: MemberRequest) -> HttpResponse:
-    initial = {"high_recall": catalogue.wants_high_recall(request.workspace)}
-    return _offer(request, SensitivityForm, {"initial": initial}, {"title": "Sensitivity", "tab": True})
+    initial = {"high_recall": current_draft(request.workspace).high_recall}
+    return _offer(request, SensitivityForm, initial, title=_("Sensitivity"), tab=True)
 
 
 @requires(Role.EXPERT)
 @require_safe
 def preview(request: MemberRequest, pk: int) -> HttpResponse:
-    context = _trial_context(get_object_or_404(scoped(request.workspace, Trial), pk=pk))
+    context = trial_context(get_object_or_404(scoped(request.workspace, Trial), pk=pk))
     return render(request, "knowledge/trial.html" if request.htmx else "knowledge/change.html", context)
 
 
 @requires(Role.EXPERT)
 @require_POST
 def reanalyse(request: MemberRequest) -> HttpResponse:
-    count = submitting.reanalyse(request.workspace, outdated_documents(request.workspace))
-    audit.record(request.workspace, request.user, "documents.reanalysed", count=count)
-    messages.success(request, f"{counted(count, 'document')} queued to be analysed again.")
+    queue_outdated(request)
     back = request.POST.get("back", "")
     is_ours = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
     return redirect(back if is_ours else "knowledge:index")
 
 
+def queue_outdated(request: MemberRequest) -> None:
+    if count := submitting.reanalyse(request.workspace, outdated_documents(request.workspace)):
+        audit.record(request.workspace, request.user, "documents.reanalysed", count=count)
+        message = ngettext(
+            "%(count)d document is being analysed again.",
+            "%(count)d documents are being analysed again.",
+            count,
+        )
+        messages.success(request, message % {"count": count})
+
+
 def _offer(
-    request: MemberRequest, kind: type[ChangeForm], options: dict[str, Any], page: dict[str, Any]
+    request: MemberRequest, kind: type[AmendmentForm], initial: dict[str, Any], **page: Any
 ) -> HttpResponse:
-    if request.method != "POST":
-        return render(request, "knowledge/change.html", page | {"form": kind(**options)})
-    form, status = kind(request.POST.copy(), request.FILES, **options), 400
+    workspace, by, status = request.workspace, str(request.user), 200
+    sent = (request.POST.copy(), request.FILES) if request.method == "POST" else ()
+    form = kind(*sent, workspace=workspace, by=by, entry=page.get("entry"), initial=initial)
     try:
-        if form.is_valid() and "preview" in request.POST:
-            page, status = page | _start_preview(request, form.change()), 200
-        elif form.is_valid():
-            return _save(request, form.change(), form.cleaned_data.get("note", ""))
+        if form.is_valid():
+            amendment = form.amendment()
+            if "preview" in request.POST:
+                page |= trial_context(start_trial(workspace, draft_after(workspace, amendment), by))
+                page["amendment"] = amendment
+            elif not (isinstance(form, ImportForm) and form.unanswered):
+                return _save(request, amendment, form.cleaned_data.get("note", ""))
     except StaleEditError as error:
-        form.add_error(None, f"{error} Nothing was saved. Save again to put your version in its place.")
-        if "entry" in page and not request.htmx:
-            form.data["based_on"] = page["entry"].number  # type: ignore[index]
-        page, status = page | {"conflict": True}, 409
+        status = 409
+        form.add_error(None, _("%(cause)s Nothing was saved.") % {"cause": error})
+        if isinstance(form, RationaleForm) and form.entry and not request.htmx:
+            page |= {"merged": True, "parts": form.merge_in(form.entry)}
     except PackError as error:
-        form.add_error(None, f"This cannot be saved: {error}")
+        form.add_error(None, _("This cannot be saved: %(cause)s") % {"cause": error})
     if request.htmx:
         return render(request, "knowledge/preview.html", page | {"form": form})
+    status = max(status, 400) if form.errors else status
     return render(request, "knowledge/change.html", page | {"form": form}, status=status)
 
 
-def _save(request: MemberRequest, change: Change, note: str) -> HttpResponse:
-    count = save(request.workspace, change, str(request.user), note)
-    previewing.stop_trials(request.workspace, str(request.user))
-    if not count:
-        messages.info(request, "Nothing differs, so nothing was saved.")
+def _save(request: MemberRequest, amendment: Amendment, note: str) -> HttpResponse:
+    count = len(save(request.workspace, amendment, str(request.user), note))
+    stop_trials(request.workspace, str(request.user))
+    if count:
+        message = ngettext(
+            "Saved %(count)d change. Every new analysis uses it.",
+            "Saved %(count)d changes. Every new analysis uses them.",
+            count,
+        )
+        messages.success(request, message % {"count": count})
     else:
-        what = counted(count, "rationale") if len(change.put) > 1 else "the change"
-        messages.success(request, f"Saved {what}. Every new analysis uses it.")
-    keys = [*change.retire, *(rationale.id for rationale in change.put)]
+        messages.info(request, _("Nothing differs, so nothing was saved."))
+    keys = [*amendment.retire, *(rationale.id for rationale in amendment.put)]
     if len(keys) == 1:
         return redirect("knowledge:detail", keys[0])
-    return redirect("knowledge:index" if keys else "knowledge:sensitivity")
-
-
-def _start_preview(request: MemberRequest, change: Change) -> dict[str, Any]:
-    known = catalogue.entries(request.workspace)
-    differing = [rationale.id for rationale, retired in steps(change, known, "") if not retired]
-    return _trial_context(previewing.start_trial(request.workspace, change, str(request.user))) | {
-        "added": [key for key in differing if key not in known],
-        "replaced": [key for key in differing if key in known],
-    }
-
-
-def _trial_context(trial: Trial) -> dict[str, Any]:
-    return {
-        "trial": trial,
-        "problem": worker_problem(trial.queue) if trial.pending else trial.error,
-        "sections": previewing.sections(trial),
-        "document_count": readable(trial.workspace).count(),
-    }
+    return redirect("knowledge:index" if amendment.high_recall is None else "knowledge:sensitivity")

@@ -120,7 +120,7 @@ def test_conditions_on_the_surroundings(report_of, condition, raised):
         ("gamma", LTD),
         "This does not apply to consumers.",
     )
-    report.clauses[-1].cues["!above"] = (report.clauses[-1].start, report.clauses[-1].end)
+    report.clauses[-1].cues = dict.fromkeys(["!above", "@limitation_of_liability"], (0, 0))
     apply(report, f"If a clause is limitation of liability and {condition} then it is clearly unfair.")
     assert (
         "".join(name for name, c in zip("abc", report.flagged, strict=True) if c.findings[0].level == 3)

@@ -1,18 +1,16 @@
+// A preview's buttons put a clause among the form's examples or counterexamples, and take it out again.
 document.addEventListener("click", ({ target }) => {
-  const button = target.closest("[data-example]");
+  const button = target.closest("[data-add-to]");
   if (!button) return;
-  const examples = document.getElementById("id_examples");
-  const clause = button.dataset.example.trim().replace(/\s+/g, " ");
-  if (!examples.value.includes(clause)) examples.value = `${examples.value.trim()}\n${clause}`.trim();
-  examples.dispatchEvent(new Event("input", { bubbles: true }));
-  button.disabled = true;
+  const box = document.getElementById(button.dataset.addTo);
+  const clause = button.parentElement.dataset.clause.trim().replace(/\s+/g, " ");
+  const others = box.value.split(/\n\s*\n/).filter((text) => text.trim() && text.trim() !== clause);
+  button.ariaPressed = button.ariaPressed !== "true";
+  box.value = [...others, ...(button.ariaPressed === "true" ? [clause] : [])].join("\n\n");
+  box.dispatchEvent(new Event("input", { bubbles: true }));
 });
 
-let edited = false;
 document.addEventListener("input", ({ target }) => {
-  if (!target.closest("#change") || target.name === "note") return;
-  edited ||= target.matches("textarea");
+  if (["note", "wording", "reanalyse"].includes(target.name)) return;
   document.querySelector("[data-outdated]")?.removeAttribute("hidden");
 });
-document.addEventListener("submit", () => (edited = false));
-window.addEventListener("beforeunload", (event) => edited && event.preventDefault());

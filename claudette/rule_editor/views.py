@@ -1,0 +1,187 @@
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from claudette.accounts import throttle
+from claudette.accounts.access import MemberRequest, requires, scoped
+from claudette.accounts.models import Role
+from claudette.documents import configuration
+from claudette.documents.configuration import current_draft
+from claudette.knowledge.editing import StaleEditError
+from claudette.knowledge.previewing import start_trial, stop_trials, trial_context
+from claudette.knowledge.views.changing import queue_outdated
+from claudette.leases.health import worker_problem
+from claudette.rule_editor import versions
+from claudette.rule_editor.graph import graph_of
+from claudette.rule_editor.models import Drafting, RulesVersion
+from rationales.rules import Checked, shipped_rules
+from rationales.rules.compiler import rule_lines
+from rationales.rules.drafting import MAX_WORDING, closest_examples, examples
+from rationales.rules.endpoint import Endpoint
+from rationales.rules.notation import formula_of
+
+DRAFTS_PER_HOUR = 60
+
+
+class RulesForm(forms.Form):
+    # The checker, not the form, refuses a text that is too long, so that nothing typed is lost.
+    text = forms.CharField(required=False, strip=False)
+    based_on = forms.IntegerField(min_value=0, required=False)
+    note = forms.CharField(max_length=200, required=False)
+    reanalyse = forms.BooleanField(required=False)
+    wording = forms.CharField(max_length=MAX_WORDING, required=False)
+
+    def clean_text(self) -> str:
+        return self.cleaned_data["text"].replace("\r\n", "\n").replace("\r", "\n").rstrip()
+
+
+@requires(Role.VIEWER)
+@require_safe
+def editor(request: MemberRequest, number: int | None = None) -> HttpResponse:
+    """With a number, an earlier version is opened for saving anew."""
+    latest = versions.latest_version(request.workspace)
+    shown = get_object_or_404(scoped(request.workspace, RulesVersion), number=number) if number else latest
+    entered = {"text": shown.text, "based_on": latest.number, "reanalyse": True}
+    return _editor_page(request, entered, shown=shown)
+
+
+@requires(Role.EXPERT)
+@require_POST
+def edit(request: MemberRequest, action: str) -> HttpResponse:
+    """Every button of the editor. htmx gets the part that changed; a plain form gets the whole page."""
+    form = RulesForm(request.POST)
+    if not form.is_valid():
+        problems = " ".join(f"{name}: {' '.join(map(str, errors))}" for name, errors in form.errors.items())
+        return HttpResponse(problems, status=400, content_type="text/plain")
+    entered = form.cleaned_data
+    if action == "save":
+        return _save(request, entered)
+    context = {"check": _reading, "preview": _start_preview, "draft": _start_drafting}[action](
+        request, entered
+    )
+    if request.htmx:
+        return render(
+            request, f"{'knowledge' if action == 'preview' else 'rule_editor'}/{action}.html", context
+        )
+    return _editor_page(request, entered, **context)
+
+
+@requires(Role.EXPERT)
+@require_safe
+def drafting(request: MemberRequest, pk: int) -> HttpResponse:
+    context = _drafting_context(get_object_or_404(scoped(request.workspace, Drafting), pk=pk))
+    return render(request, "rule_editor/draft.html" if request.htmx else "rule_editor/page.html", context)
+
+
+@requires(Role.VIEWER)
+@require_safe
+def history(request: MemberRequest) -> HttpResponse:
+    saved = scoped(request.workspace, RulesVersion)
+    page = Paginator(saved, 20).get_page(request.GET.get("page"))
+    earlier = dict(
+        saved.filter(number__in=[version.number - 1 for version in page]).values_list("number", "text")
+    )
+    entries = [(v, versions.differences(earlier.get(v.number - 1, ""), v.text)) for v in page]
+    return render(request, "rule_editor/history.html", {"page": page, "entries": entries})
+
+
+@requires(Role.VIEWER)
+@require_safe
+def download(request: MemberRequest, number: int) -> HttpResponse:
+    version = get_object_or_404(scoped(request.workspace, RulesVersion), number=number)
+    headers = {"Content-Disposition": f'attachment; filename="claudette-{number}.rules"'}
+    return HttpResponse(f"{version.text}\n", content_type="text/plain; charset=utf-8", headers=headers)
+
+
+def _editor_page(
+    request: MemberRequest, entered: dict[str, Any], status: int = 200, **extra: Any
+) -> HttpResponse:
+    context = {
+        "entered": entered,
+        "latest": versions.latest_version(request.workspace),
+        "all_examples": examples(),
+        "defaults": [{"rule": rule} for _line, rule in rule_lines(shipped_rules("default"))],
+        "categories": [
+            key.replace("_", " ") for key in sorted(current_draft(request.workspace).categories())
+        ],
+        "has_model": Endpoint.from_environment() is not None,
+    }
+    return render(
+        request, "rule_editor/editor.html", context | _reading(request, entered) | extra, status=status
+    )
+
+
+def _check(request: MemberRequest, text: str) -> Checked:
+    return configuration.checked(text, current_draft(request.workspace).nameable())
+
+
+def _reading(request: MemberRequest, entered: dict[str, Any]) -> dict[str, Any]:
+    checked, lines = _check(request, entered["text"]), entered["text"].split("\n")
+    faults = [("error", fault) for fault in checked.errors] + [
+        ("warning", fault) for fault in checked.warnings
+    ]
+    return {
+        "checked": checked,
+        "faults": [(kind, fault, lines[fault.line - 1]) for kind, fault in faults],
+        "formulas": [(rule, formula_of(rule)) for rule in checked.rules],
+        "graph": graph_of(checked.rules),
+    }
+
+
+def _save(request: MemberRequest, entered: dict[str, Any]) -> HttpResponse:
+    workspace, text = request.workspace, entered["text"]
+    if _check(request, text).errors:
+        messages.error(request, _("Nothing was saved. Put the errors right first."))
+        return _editor_page(request, entered, status=400)
+    if text == versions.latest_version(workspace).text:
+        messages.info(request, _("These rules are already in force."))
+    else:
+        try:
+            saved = versions.save_version(
+                workspace, text, entered["based_on"] or 0, entered["note"], request.user
+            )
+        except StaleEditError:
+            latest = versions.latest_version(workspace)
+            undone = versions.differences(latest.text, text)
+            return _editor_page(request, entered | {"based_on": latest.number}, status=409, conflict=undone)
+        message = _("Saved as version %(number)d. It applies to every new analysis.")
+        messages.success(request, message % {"number": saved.number})
+    stop_trials(workspace, str(request.user))
+    if entered["reanalyse"]:
+        queue_outdated(request)
+    return redirect("rule_editor:editor")
+
+
+def _start_preview(request: MemberRequest, entered: dict[str, Any]) -> dict[str, Any]:
+    if errors := _check(request, entered["text"]).errors:
+        return {"refusal": _("Put the errors right first. %(error)s") % {"error": errors[0]}}
+    after = current_draft(request.workspace, entered["text"])
+    return trial_context(start_trial(request.workspace, after, str(request.user)))
+
+
+def _start_drafting(request: MemberRequest, entered: dict[str, Any]) -> dict[str, Any]:
+    wording = " ".join(entered["wording"].split())
+    if not wording:
+        return {"draft_problem": _("First write what the rule should do.")}
+    if not Endpoint.from_environment():
+        return {"closest": closest_examples(wording)}
+    if throttle.spend(f"draft-rule:{request.workspace.pk}", DRAFTS_PER_HOUR, 3600):
+        problem = _("A workspace may ask the language model %(count)d times an hour.") % {
+            "count": DRAFTS_PER_HOUR
+        }
+        return {"closest": closest_examples(wording), "draft_problem": problem}
+    return _drafting_context(Drafting.objects.create(workspace=request.workspace, wording=wording))
+
+
+def _drafting_context(job: Drafting) -> dict[str, Any]:
+    return {
+        "drafting": job,
+        "draft_problem": worker_problem(job.queue) if job.pending else job.error,
+        "closest": [] if job.pending else closest_examples(job.wording),
+    }
