@@ -2,7 +2,7 @@ from claudette.documents.models import Analysis, CachedScore, Upload
 from claudette.documents.reports import load_report
 from claudette.documents.submitting import Submission, submit
 from claudette.leases.claims import claim, retry_or_fail
-from claudette.policy.versions import save_version
+from claudette.rule_editor.versions import save_version
 from tests.support.factories import analyse, make_document, make_report, make_workspace, run_jobs
 
 TEXT = "We are not liable for any indirect or consequential damages."

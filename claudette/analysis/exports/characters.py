@@ -36,7 +36,3 @@ def pieces(text: str, start: int, marks: Iterable[Span]) -> Iterator[tuple[str, 
             done = end
     if done < len(text):
         yield text[done:], False
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

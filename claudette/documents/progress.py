@@ -1,1 +1,0 @@
-from claudette.leases.health import worker_problem  # noqa: F401
