@@ -17,8 +17,6 @@ import django
 import psutil
 from playwright.sync_api import sync_playwright
 
-from claudette.home import engines_folder
-
 WORDS = 8_000
 UPLOADS = 3
 
@@ -69,8 +67,8 @@ def megabytes(server: subprocess.Popen, command: str) -> float:
 def measure(contracts: list[bytes], folder: Path) -> None:
     from claudette.accounts.workspaces import workspace_named
     from claudette.documents.models import Analysis
-    from claudette.leases.health import worker_problem
     from claudette.documents.submitting import Submission, cancel, submit
+    from claudette.leases.health import worker_problem
     from claudette.leases.models import Priority
     from tests.support.live import Server, eventually
 
@@ -115,7 +113,6 @@ if __name__ == "__main__":
     paths = sorted(options.folder.iterdir())[: options.documents] if options.folder else []
     sys.path.append(str(Path(__file__).parents[1]))
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ["CLAUDETTE_ENGINES"] = str(engines_folder())
         os.environ |= {"CLAUDETTE_HOME": scratch, "DJANGO_SETTINGS_MODULE": "claudette.settings"}
         os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright runs an event loop in this thread
         os.environ.pop("DATABASE_URL", None)  # never a real site's database

@@ -7,12 +7,10 @@ import tempfile
 import threading
 
 import django
-from platformdirs import user_cache_path
 
 _home = tempfile.mkdtemp(prefix="claudette-tests-")
 atexit.register(shutil.rmtree, _home, ignore_errors=True)
 os.environ["CLAUDETTE_HOME"] = _home
-os.environ.setdefault("CLAUDETTE_ENGINES", str(user_cache_path("claudette") / "test-engines"))
 os.environ["DJANGO_SETTINGS_MODULE"] = "claudette.settings"
 # Playwright leaves an event loop running in the main thread, which Django would take for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"

@@ -1,4 +1,6 @@
 from django.db import transaction
+from django.db.models import BinaryField
+from django.db.models.functions import Cast
 
 from claudette.documents.bulk import insert_rows
 from claudette.documents.models import Analysis, CachedScore
@@ -14,13 +16,14 @@ class ClauseCache:
         self._new: dict[bytes, bytes] = {}
 
     def get_many(self, keys: list[bytes]) -> dict[bytes, bytes]:
-        found = {key: self._new[key] for key in keys if key in self._new}
+        found = {}
         for first in range(0, len(keys), KEYS_PER_QUERY):
             rows = CachedScore.objects.filter(
                 workspace=self._workspace_id, key__in=keys[first : first + KEYS_PER_QUERY]
-            )
-            found |= {bytes(key): bytes(value) for key, value in rows.values_list("key", "value")}
-        return found
+            ).values_list("pk", "key", Cast("value", BinaryField()))
+            # The newest wins, since it may have replaced a damaged one.
+            found |= {bytes(key): bytes(value) for _, key, value in sorted(rows)}
+        return found | {key: self._new[key] for key in keys if key in self._new}
 
     def put_many(self, entries: dict[bytes, bytes]) -> None:
         self._new |= entries

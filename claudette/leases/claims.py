@@ -11,7 +11,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from claudette.leases.models import LeasedJob, Priority, State, lease_end
+from claudette.leases.models import PARKED, LeasedJob, Priority, State, lease_end
 
 Job = TypeVar("Job", bound=LeasedJob)
 CRASHED = "The worker stopped each time it tried this."
@@ -70,6 +70,20 @@ class Turns:
 def release(job: LeasedJob) -> int:
     """Puts back what is left of a lease, without counting it as a try. Returns how many jobs."""
     return job.held().update(state=State.QUEUED, attempts=F("attempts") - 1)
+
+
+def park(job: LeasedJob) -> None:
+    """Sets a job aside until `unpark`. Several under one lease go back, to be tried one by one."""
+    with transaction.atomic():
+        if job.held().count() == 1:
+            job.held().update(due_at=PARKED)
+        release(job)
+
+
+def unpark(queue: str) -> None:
+    for kind in job_models(queue):
+        if (parked := kind.objects.filter(state=State.QUEUED, due_at=PARKED)).exists():
+            parked.update(due_at=timezone.now())
 
 
 def cancel(jobs: QuerySet[Job]) -> int:

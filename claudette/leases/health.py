@@ -7,24 +7,29 @@ from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.html import format_html
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from claudette.leases.claims import job_models
 from claudette.leases.models import State, Worker
+from claudette.translation import translator
 
 register = template.Library()
 
 
-def worker_problem(queue: str = "analysis") -> str:
-    """Why jobs in this queue would wait, if they would."""
-    problems = list(Worker.alive().filter(queue=queue).values_list("problem", flat=True))
-    if not problems:
+def worker_problem(queue: str = "analysis", or_notice: bool = True) -> str:
+    """Why jobs in this queue would wait, if they would. A notice holds up only some, and is no ill health."""
+    workers = list(Worker.alive().filter(queue=queue))
+    if not workers:
         return _(
             "No worker is running. Start one with “claudette worker”, and the work will go on by itself."
         )
-    if all(problems):
-        return _(min(problems, key=len))
-    return _("Jobs are waiting, but no worker takes them. Restart the workers.") if is_stalled(queue) else ""
+    stored = translator(get_language()).stored
+    if all(worker.problem for worker in workers):
+        return stored(min((worker.problem for worker in workers), key=len))
+    if is_stalled(queue):
+        return _("Jobs are waiting, but no worker takes them. Restart the workers.")
+    return stored(max(worker.notice for worker in workers)) if or_notice else ""
 
 
 def is_stalled(queue: str) -> bool:

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any, ClassVar, Self
 
 from django.conf import settings
@@ -11,6 +11,7 @@ from claudette.accounts.models import Workspace
 from claudette.leases.waking import wake
 
 QUEUES = ("analysis", "background", "training")
+PARKED = datetime(9000, 1, 1, tzinfo=UTC)  # the `due_at` of a job that waits for a download
 
 
 class LeaseLostError(Exception):
@@ -113,6 +114,7 @@ class Worker(models.Model):
     started_at = models.DateTimeField(default=timezone.now)
     seen_at = models.DateTimeField(default=timezone.now)
     problem = models.TextField(blank=True)  # why it cannot work yet, such as a model still to download
+    notice = models.TextField(blank=True)  # what some jobs wait for, while it does the others
 
     def __str__(self) -> str:
         return self.name

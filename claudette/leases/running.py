@@ -13,8 +13,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from claudette.leases.claims import Turns, release, retry_or_fail
+from claudette.leases.claims import Turns, park, release, retry_or_fail
 from claudette.leases.models import JobFailedError, LeasedJob, LeaseLostError, State, lease_end
+from memnet.encoders import StillDownloadingError
 
 logger = logging.getLogger(__name__)
 _in_hand: set[LeasedJob] = set()
@@ -52,6 +53,8 @@ def run(job: LeasedJob) -> None:
         )
     except LeaseLostError:
         logger.info("lease lost", extra=_fields(job))
+    except StillDownloadingError:
+        park(job)
     except JobFailedError as failure:
         retry_or_fail(held, str(failure), final=True)
     except Exception as error:

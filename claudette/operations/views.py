@@ -43,7 +43,7 @@ def healthz(request: HttpRequest) -> JsonResponse:
         if stalled := [queue for queue in QUEUES if is_stalled(queue)]:
             status = f"jobs do not move: {', '.join(stalled)}"
         else:
-            status = "no worker is ready" if worker_problem() else "ok"
+            status = "no worker is ready" if worker_problem(or_notice=False) else "ok"
     except Error:
         status = "the database is unreachable"
     return JsonResponse({"status": status}, status=200 if status == "ok" else 503)

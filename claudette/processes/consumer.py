@@ -20,17 +20,18 @@ from django.utils.translation import gettext_noop
 
 from claudette.analysis import Analyzer
 from claudette.celery import app
-from claudette.leases.claims import job_models, sweep
+from claudette.leases.claims import job_models, sweep, unpark
 from claudette.leases.models import Worker
 from claudette.leases.running import hand_back_jobs, jobs_in_hand, run_due_jobs
 from claudette.leases.waking import DRAIN_TASK
-from memnet.encoders import downloading
+from memnet.encoders import download_progress, never_wait
 
 logger = logging.getLogger(__name__)
 # Inference and training use every core by themselves. Background jobs mostly wait for the network.
 THREADS = {"analysis": 1, "training": 1, "background": 4}
 NAME = f"{socket.gethostname()}:{os.getpid()}"
 RETRY_LOADING_SECONDS = 10
+PROGRESS_SECONDS = 0.5
 
 
 class Consumer:
@@ -45,6 +46,7 @@ class Consumer:
         threading.Thread(target=self._pulse, daemon=True).start()
         while self.problem:
             self._load_model()
+        never_wait()
         signals.setup_logging.connect(lambda **_: None, weak=False)  # or Celery replaces our logging
         warnings.simplefilter("ignore", SecurityWarning)  # about root and pickles; we accept only JSON
         os.environ["CELERY_SKIP_CHECKS"] = "1"
@@ -76,7 +78,9 @@ class Consumer:
             except Error as error:
                 logger.warning("database unreachable", extra={"fields": {"cause": type(error).__name__}})
                 return
-            if turns and self.queue == "training":
+            if download_progress():
+                self._changed.set()
+            elif turns and self.queue == "training":
                 stop()  # a fresh process gives back the memory that training took
 
     def _load_model(self) -> None:
@@ -85,7 +89,7 @@ class Consumer:
             Analyzer().warm_up()
             self.problem = ""
         except Exception as error:
-            self.problem = f"The model could not be loaded: {error}"
+            self.problem = gettext_noop("The model could not be loaded.") + f" {error}"
             logger.error(self.problem)
         self._changed.set()
         time.sleep(RETRY_LOADING_SECONDS if self.problem else 0)
@@ -94,28 +98,25 @@ class Consumer:
         """Shows that we live, frees dead workers' jobs, and does the jobs that no message announced."""
         while True:
             self._changed.clear()
+            download = download_progress()
             try:
                 status = {
                     "queue": self.queue,
                     "seen_at": timezone.now(),
-                    "problem": _download() or self.problem,
+                    "problem": self.problem and (download or self.problem),
+                    "notice": download,
                 }
                 Worker.objects.update_or_create(name=NAME, defaults=status)
                 sweep(self.queue)
+                if not download:
+                    unpark(self.queue)
                 idle = not self.problem and jobs_in_hand() < THREADS[self.queue]
                 if idle and any(kind.due().exists() for kind in job_models(self.queue)):
                     self._unannounced.submit(self._drain)
             except Exception as error:
                 logger.warning("pulse missed", exc_info=not isinstance(error, Error))
                 connection.close()
-            self._changed.wait(settings.LEASE_SECONDS / 5)
-
-
-def _download() -> str:
-    if progress := downloading():
-        done, total = (size // 10**6 for size in progress)
-        return f"A model is downloading, which happens only once: {done} of {total} MB."
-    return ""
+            self._changed.wait(PROGRESS_SECONDS if download or self.problem else settings.LEASE_SECONDS / 5)
 
 
 def stop() -> None:

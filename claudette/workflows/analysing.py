@@ -26,6 +26,7 @@ from claudette.reading.document import ReadError, Source
 from claudette.reading.fetching import fetch
 from claudette.review.exchange import adopt
 from claudette.review.verdicts import add_verdicts
+from memnet.encoders import download_progress
 
 RUN_DOCUMENTS = 16
 RUN_BYTES = 8_000_000
@@ -114,9 +115,10 @@ def _earlier_report(analysis: Analysis, release: str) -> Report | None:
 def _companions(first: Analysis) -> list[Analysis]:
     """More of the same batch, so that reading one overlaps with scoring another.
 
-    A second try goes alone: if it crashes the worker again, it takes no other document with it.
+    A second try goes alone: if it crashes the worker again, it takes no other document with it. Nor does one
+    that has to wait for a download.
     """
-    if first.priority != Priority.BULK or first.attempts > 1:
+    if first.priority != Priority.BULK or first.attempts > 1 or download_progress():
         return []
     alike = Analysis.due().filter(
         workspace=first.workspace_id,

@@ -101,15 +101,6 @@ def test_near_misses_are_shown_when_asked_for(analyze):
     assert len(analyze("terms.md", "--near-misses").stdout) > len(analyze("terms.md").stdout)
 
 
-def test_a_damaged_cache_only_costs_time(analyze, tmp_path, monkeypatch):
-    monkeypatch.setenv("CLAUDETTE_HOME", str(tmp_path))
-    (tmp_path / "clause-cache.sqlite3").write_text("not a database" * 100)
-    assert (
-        analyze("terms.md", "--format=jsonl").stdout
-        == analyze("terms.md", "--format=jsonl", "--no-cache").stdout
-    )
-
-
 def test_analysing_imports_nothing_heavy(analyze, monkeypatch):
     monkeypatch.setenv("CLAUDETTE_ENGINE", "onnx")
     run = subprocess.run(

@@ -18,8 +18,6 @@ import httpx
 import psutil
 import psycopg
 
-from claudette.home import engines_folder
-
 CLAUDETTE = [sys.executable, "-m", "claudette"]
 PATIENCE_SECONDS = 180
 
@@ -97,7 +95,7 @@ class Deployment:
             name: value
             for name, value in os.environ.items()
             if name not in ("DATABASE_URL", "CELERY_BROKER_URL", "CLAUDETTE_URL", "EMAIL_URL")
-        } | {"CLAUDETTE_ENGINES": str(engines_folder()), **environment}
+        } | environment
 
     def __enter__(self):
         try:

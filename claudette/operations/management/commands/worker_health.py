@@ -13,6 +13,6 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         here = Worker.alive().filter(name__startswith=f"{socket.gethostname()}:")
-        problems = [worker.problem or worker_problem(worker.queue) for worker in here]
+        problems = [worker.problem or worker_problem(worker.queue, or_notice=False) for worker in here]
         if problem := max(problems, default="No worker is running on this machine."):
             raise CommandError(problem)
