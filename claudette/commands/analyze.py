@@ -11,7 +11,7 @@ from claudette.analysis.exports import FORMATS, ExportError, export, printable, 
 from claudette.analysis.inputs import Input, load
 from claudette.commands.analyzer_options import with_analyzer
 from claudette.commands.common import files_in, language_option
-from claudette.commands.failures import CallError, Exit
+from claudette.commands.failures import CallError, CommandFailure, Exit
 from claudette.commands.output import write_output
 from claudette.reading import ReadError
 from claudette.reading.limits import MAX_BYTES
@@ -78,16 +78,27 @@ def command(
             yield report
 
     try:
-        original = load(inputs[0]).data if FORMATS[format_name].needs_original else None
-        reports = watched(analyzer.analyze_many(inputs))
-        look = {} if output else terminal()
         chunks = export(
-            format_name, reports, language=language, near_misses=near_misses, original=original, **look
+            format_name,
+            watched(analyzer.analyze_many(inputs)),
+            language=language,
+            near_misses=near_misses,
+            original=_original(inputs[0]) if FORMATS[format_name].needs_original else None,
+            house=analyzer.memory.rationales,
+            notify=lambda notice: click.echo(printable(notice), err=True),
+            **({} if output else terminal()),
         )
         write_output(chunks, output)
     except (ExportError, ReadError) as error:
-        raise CallError(str(error)) from error
+        raise CommandFailure(str(error), max(*exit_codes, Exit.WRONG_CALL)) from error
     sys.exit(max(exit_codes))
+
+
+def _original(item: Input) -> bytes | None:
+    try:
+        return load(item).data
+    except ReadError:
+        return None  # its report says why
 
 
 def _expand(path: str) -> Sequence[Input]:
