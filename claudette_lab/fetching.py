@@ -1,10 +1,13 @@
 """Brings the public corpora, from pinned commits or a local copy, and checks every hash."""
 
+import csv
 import hashlib
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
+from urllib.parse import quote
 
 import httpx
 
@@ -20,8 +23,15 @@ _SOURCES = {
     "tos30/": f"{_TOS30}/datasets/ToS/",
     "multilingual/": f"{_MULTILINGUAL}/corpus/",
 }
-# Rebuilt files with no address of their own.
-LOCAL_ONLY = ("unfair_tos/unfair_tos.jsonl", "tosdr/points.jsonl")
+# Files with no address of their own.
+LOCAL_ONLY = (
+    "agb_de/clauses.csv",
+    "pac/validation.csv",
+    "plain/clauses.tsv",
+    "tosdr/points.jsonl",
+    "unfair_tos/unfair_tos.jsonl",
+    "uokik/clauses.csv",
+)
 
 
 class FetchError(Exception):
@@ -31,10 +41,26 @@ class FetchError(Exception):
 def manifest() -> dict[str, str]:
     """Each file's SHA-256."""
     lines = files("claudette_lab").joinpath("corpora.sha256").read_text("utf-8").splitlines()
-    return {name: digest for digest, name in map(str.split, lines)}
+    corpora = {name: digest for digest, name in map(str.split, lines)}
+    return corpora | {name: contract["sha256"] for name, contract in contracts().items()}
+
+
+@cache
+def contracts() -> dict[str, dict[str, str]]:
+    """The contracts that our labels are for, each with its source and licence."""
+    lines = files("claudette_lab").joinpath("contracts.csv").read_text("utf-8").splitlines()
+    return {row["file"]: row for row in csv.DictReader(lines)}
+
+
+def credit() -> str:
+    sources = sorted({(contract["repository"], contract["licence"]) for contract in contracts().values()})
+    lines = (f"  {repository}: {licence}" for repository, licence in sources)
+    return "\n".join(["The contracts in text/ come from these GitHub repositories:", *lines])
 
 
 def address_of(name: str) -> str:
+    if contract := contracts().get(name):
+        return f"{HOST}/{contract['repository']}/{contract['commit']}/{quote(contract['path'])}"
     prefix = next(prefix for prefix in _SOURCES if name.startswith(prefix))
     return f"{HOST}/{_SOURCES[prefix]}{name.removeprefix(prefix)}"
 
@@ -44,7 +70,7 @@ def fetch_corpora(target: Path, copy: Path | None, progress: Callable[[float], N
     missing = {name: digest for name, digest in manifest().items() if not _holds(target / name, digest)}
 
     def bring(name: str) -> None:
-        origin = str(copy / name) if copy else address_of(name)
+        origin = str(_place_in(copy, name)) if copy else address_of(name)
         try:
             data = Path(origin).read_bytes() if copy else client.get(origin).raise_for_status().content
         except (OSError, httpx.HTTPError) as error:
@@ -57,10 +83,23 @@ def fetch_corpora(target: Path, copy: Path | None, progress: Callable[[float], N
         partial.replace(target / name)
 
     names = [*missing, *(name for name in LOCAL_ONLY if copy and (copy / name).is_file())]
+    if copy and not _place_in(copy, "text").is_dir():  # a copy of the experts' corpora alone
+        names = [name for name in names if name not in contracts()]
     with httpx.Client(timeout=60, follow_redirects=True) as client, ThreadPoolExecutor(4) as pool:
         for done, _ in enumerate(pool.map(bring, names), 1):
             progress(done / len(names))
     return len(names)
+
+
+def lacking(folder: Path) -> list[str]:
+    """The corpora, by their folders' names, of which some file is not there."""
+    names = (*manifest(), *LOCAL_ONLY)
+    return sorted({name.partition("/")[0] for name in names if not (folder / name).is_file()})
+
+
+def _place_in(copy: Path, name: str) -> Path:
+    beside = copy.resolve().parent / "documents" / name
+    return beside if name.startswith("text") and not (copy / "text").is_dir() else copy / name
 
 
 def _holds(path: Path, digest: str) -> bool:

@@ -29,6 +29,14 @@ def files_in(folder: Path) -> list[Path]:
     return sorted(found)
 
 
+def require_corpora(folder: Path, *names: str) -> None:
+    from claudette_lab.fetching import lacking
+
+    if absent := [name for name in lacking(folder) if name in names]:
+        how = "`claudette data fetch` downloads the public corpora, and with --from copies the others."
+        raise click.UsageError(f"{folder} lacks {', '.join(absent)}, which this needs. {how}")
+
+
 def _check_corpora(_context: click.Context, _parameter: click.Parameter, folder: Path) -> Path:
     if not (folder / "tos100" / "dataset.csv").is_file():
         raise click.UsageError(f"{folder} holds no corpora. Run `claudette data fetch` first.")

@@ -1,11 +1,14 @@
 import hashlib
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from threading import Thread
 
+import click
 import pytest
 from click.testing import CliRunner
 
+from claudette.commands.common import require_corpora
 from claudette.commands.data import command
 from claudette_lab import fetching
 
@@ -46,4 +49,24 @@ def test_a_changed_file_is_refused(target, tmp_path):
 
 def test_every_published_file_has_an_address():
     addresses = {fetching.address_of(name) for name in fetching.manifest()}
-    assert len(addresses) == len(fetching.manifest()) == 518
+    assert len(addresses) == len(fetching.manifest()) == 518 + len(fetching.contracts())
+    assert fetching.address_of("text/en/ASUS.md").endswith("748246/ASUS/Terms%20of%20Service.md")
+
+
+@pytest.mark.parametrize("folder", ["copy", "documents"])
+def test_a_copy_brings_contracts_and_rebuilt_corpora(target, tmp_path, monkeypatch, folder):
+    monkeypatch.setattr(fetching, "manifest", lambda: {"text/en/ASUS.md": hashlib.sha256(DATA).hexdigest()})
+    put(tmp_path / folder / "text/en/ASUS.md", DATA)
+    put(tmp_path / "copy/pac/validation.csv", DATA)
+    result = CliRunner().invoke(command, ["fetch", "--from", str(tmp_path / "copy")])
+    assert "Brought 2 files" in result.stdout
+    assert "OpenTermsArchive/contrib-versions: ODC-By" in result.stdout
+    with pytest.raises(click.UsageError, match="lacks uokik, which"):
+        require_corpora(tmp_path / "home/corpora", "text", "pac", "uokik")
+
+
+def test_every_labelled_contract_can_be_fetched():
+    data = Path(fetching.__file__).with_name("data")
+    labels = [*data.glob("**/text/*/*.txt"), *data.glob("*/outcomes/*/*.txt")]
+    assert labels
+    assert {f"text/{path.parent.name}/{path.stem}.md" for path in labels} <= set(fetching.contracts())
