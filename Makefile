@@ -1,9 +1,11 @@
 PYTHON ?= python3
 BIN = .venv/bin
+# The site needs torch only to use an NVIDIA GPU.
+SITE := $(shell nvidia-smi --list-gpus 2>/dev/null | grep -q '^GPU' && echo torch || echo plain)
 
-.PHONY: run test lint install
+.PHONY: run test lint install lock
 
-run: install
+run: .venv/installed-$(SITE)
 	$(BIN)/claudette serve --open
 
 test: install
@@ -15,9 +17,15 @@ lint: install
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 
-install: .venv/installed
+install: .venv/installed-dev
 
-.venv/installed: pyproject.toml constraints.txt
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+# Keeps the locked versions that still fit. `make lock UPGRADE=--upgrade` takes the newest, but for torch.
+lock: install
+	grep '^torch==' constraints.txt | $(BIN)/uv pip compile pyproject.toml --constraints - $(UPGRADE) --quiet \
+		--all-extras --universal --python-version 3.11 --no-annotate --custom-compile-command 'make lock' \
+		--output-file constraints.txt
+
+.venv/installed-%: pyproject.toml constraints.txt
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --constraint constraints.txt --editable '.$(if $(filter plain,$*),,[$*])'
 	touch $@

@@ -1,22 +1,14 @@
 # Build from the repository's root, with --target web, worker-cpu or worker-cuda.
 
 FROM python:3.12-slim-bookworm AS build
-# The language detector has no wheel for ARM.
-RUN apt-get update && apt-get install --yes --no-install-recommends g++ && rm -rf /var/lib/apt/lists/*
-RUN pip install --no-cache-dir "uv>=0.9.8" && uv venv /opt/claudette
-ENV VIRTUAL_ENV=/opt/claudette UV_COMPILE_BYTECODE=1 UV_NO_CACHE=1
+RUN python -m venv /opt/claudette
 WORKDIR /source
 COPY . .
-
-FROM build AS build-web
-RUN uv pip install --excludes docker/worker-only.txt .
-
-FROM build AS build-cpu
-RUN uv pip install --torch-backend cpu .
+RUN /opt/claudette/bin/pip install --no-cache-dir --constraint constraints.txt .
 
 # torch's usual wheels bring the CUDA libraries, so the host needs only the driver and the container toolkit.
 FROM build AS build-cuda
-RUN uv pip install .
+RUN /opt/claudette/bin/pip install --no-cache-dir --constraint constraints.txt ".[torch]"
 
 
 FROM python:3.12-slim-bookworm AS base
@@ -25,7 +17,7 @@ ENV PATH=/opt/claudette/bin:$PATH CLAUDETTE_HOME=/data PYTHONUNBUFFERED=1
 WORKDIR /data
 
 FROM base AS web
-COPY --from=build-web /opt/claudette /opt/claudette
+COPY --from=build /opt/claudette /opt/claudette
 USER 10001
 EXPOSE 8000
 HEALTHCHECK --interval=10s --start-period=30s \
@@ -34,10 +26,12 @@ CMD ["claudette", "web", "--host", "0.0.0.0", "--port", "8000", "--processes", "
 
 FROM base AS worker
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends tesseract-ocr tesseract-ocr-deu tesseract-ocr-ita tesseract-ocr-pol \
+    && apt-get install --yes --no-install-recommends tesseract-ocr tesseract-ocr-osd \
+        tesseract-ocr-deu tesseract-ocr-fra tesseract-ocr-ita tesseract-ocr-nld \
+        tesseract-ocr-pol tesseract-ocr-por tesseract-ocr-spa \
     && rm -rf /var/lib/apt/lists/*
 USER 10001
-# The first start downloads the encoder and compiles it.
+# The first start downloads the encoder.
 HEALTHCHECK --interval=60s --start-period=10m CMD ["claudette", "worker-health"]
 CMD ["claudette", "worker"]
 
@@ -46,4 +40,4 @@ COPY --from=build-cuda /opt/claudette /opt/claudette
 ENV NVIDIA_VISIBLE_DEVICES=all NVIDIA_DRIVER_CAPABILITIES=compute,utility
 
 FROM worker AS worker-cpu
-COPY --from=build-cpu /opt/claudette /opt/claudette
+COPY --from=build /opt/claudette /opt/claudette
