@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import template
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from claudette.accounts.access import MemberRequest, scoped
 from claudette.accounts.models import Role, Workspace
@@ -20,7 +20,9 @@ def outdated_documents(workspace: Workspace) -> QuerySet[Document]:
     configuration = current_configuration(workspace)
     pending = scoped(workspace, Analysis).filter(state__in=[State.QUEUED, State.RUNNING])
     queued = pending.filter(configuration=configuration, for_comparison=False).values("document")
-    return readable(workspace).exclude(current__configuration=configuration).exclude(pk__in=queued)
+    # The first release did not record itself, and checked fewer categories.
+    older = ~Q(current__configuration=configuration) | Q(current__release="")
+    return readable(workspace).filter(older).exclude(pk__in=queued)
 
 
 @register.inclusion_tag("knowledge/outdated.html")
