@@ -67,6 +67,7 @@ INSTALLED_APPS = [
     "claudette.accounts",
     "claudette.leases",
     "claudette.documents",
+    "claudette.drafting",
     "claudette.portfolio",
     "claudette.review",
     "claudette.knowledge",

@@ -16,6 +16,8 @@ ACTIONS = {
     "document.renamed": _("Renamed a document"),
     "document.signed_off": _("Signed off a document"),
     "documents.reanalysed": _("Analysed the documents again"),
+    "draft.discarded": _("Discarded a draft"),
+    "draft.started": _("Started a draft"),
     "invitation.withdrawn": _("Withdrew an invitation"),
     "judgements.deleted": _("Deleted judgements"),
     "judgements.exported": _("Exported judgements"),

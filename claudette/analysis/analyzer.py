@@ -89,6 +89,20 @@ class Analyzer:
         self._judge(reports)
         return [report.clauses[0] for report in reports]
 
+    def detect(self, clauses: Iterable[tuple[Clause, Passage]]) -> None:
+        """Gives each clause the findings and cues of its passage, not yet weighed in their context."""
+        work: dict[str, list[tuple[Clause, Passage]]] = defaultdict(list)
+        for clause, passage in clauses:
+            work[clause.language].append((clause, passage))
+        for language, pairs in work.items():
+            answers = self._detector(language).detect([passage for _, passage in pairs], self._cache)
+            for (clause, passage), answer in zip(pairs, answers, strict=True):
+                offset = clause.end - len(passage.text)
+                clause.cues = sure_cues(clause, answer.cues, offset) if answer.cues else {}
+                for detection in () if clause.heading else answer.detections:
+                    finding = self._finding(detection, offset)
+                    (clause.findings if detection.flagged else clause.near_misses).append(finding)
+
     def embed(self, texts: Sequence[str], language: str = "en") -> "np.ndarray":
         """Unit vectors from the frozen encoder."""
         return self._runtime(language).embed(texts, self._cache)
@@ -142,18 +156,11 @@ class Analyzer:
 
     def _judge(self, reports: list[Report]) -> None:
         """The clauses of all the reports together, so that the engine is kept full."""
-        work: dict[str, list[tuple[Clause, Passage]]] = defaultdict(list)
-        for report in reports:
-            for clause, passage in zip(report.clauses, passages_of(report, report.clauses), strict=True):
-                work[clause.language].append((clause, passage))
-        for language, pairs in work.items():
-            answers = self._detector(language).detect([passage for _, passage in pairs], self._cache)
-            for (clause, passage), answer in zip(pairs, answers, strict=True):
-                offset = clause.end - len(passage.text)
-                clause.cues = sure_cues(clause, answer.cues, offset) if answer.cues else {}
-                for detection in () if clause.heading else answer.detections:
-                    finding = self._finding(detection, offset)
-                    (clause.findings if detection.flagged else clause.near_misses).append(finding)
+        self.detect(
+            pair
+            for report in reports
+            for pair in zip(report.clauses, passages_of(report, report.clauses), strict=True)
+        )
         for report in reports:
             self._read_exemptions(report)
             weigh(report, self.memory)

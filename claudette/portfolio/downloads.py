@@ -16,8 +16,8 @@ from claudette.analysis.exports import FORMATS, ExportError, export
 from claudette.analysis.report import Report
 from claudette.analysis.suggestions import Edit
 from claudette.documents.configuration import Draft, current_draft
-from claudette.documents.models import Document, Upload
-from claudette.documents.reports import report_or_reason
+from claudette.documents.models import Analysis, Document, Upload
+from claudette.documents.reports import load_report, report_or_reason
 from claudette.review.signing import review_status
 
 WORKBOOK_DOCUMENTS = 1_000
@@ -28,14 +28,16 @@ def download(
     format: str,
     language: str = "en",
     near_misses: bool = False,
+    analysis: Analysis | None = None,
     edits: Sequence[Edit] | None = None,
 ) -> HttpResponse:
     """With people's verdicts, dated by its analysis. Raises ExportError."""
-    if not document.current or not document.current.finished_at:
+    analysis = analysis or document.current
+    if not analysis or not analysis.finished_at:
         raise ExportError(_("This document has not been analysed yet."))
     uploads = Upload.objects.filter(document=document)
     upload = uploads.first() if format in FORMATS and FORMATS[format].needs_original else None
-    report = replace(report_or_reason(document), source=document.name)
+    report = replace(load_report(document, analysis) or report_or_reason(document), source=document.name)
     known = current_draft(document.workspace)
     chunks = export(
         format,
@@ -44,7 +46,7 @@ def download(
         near_misses=near_misses,
         review_status=review_status(document, report),
         original=bytes(upload.data) if upload else None,
-        day=timezone.localdate(document.current.finished_at),
+        day=timezone.localdate(analysis.finished_at),
         categories=list(known.categories()),
         house=known.house(),
         edits=edits,

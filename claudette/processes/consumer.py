@@ -4,6 +4,7 @@ import logging
 import os
 import signal
 import socket
+import sys
 import threading
 import time
 import warnings
@@ -20,6 +21,7 @@ from django.utils.translation import gettext_noop
 
 from claudette.analysis import Analyzer
 from claudette.celery import app
+from claudette.drafting.checking import Checker
 from claudette.leases.claims import job_models, sweep, unpark
 from claudette.leases.models import Worker
 from claudette.leases.running import hand_back_jobs, jobs_in_hand, run_due_jobs
@@ -47,6 +49,9 @@ class Consumer:
         while self.problem:
             self._load_model()
         never_wait()
+        if self.queue == "analysis":
+            sys.setswitchinterval(0.001)  # or each of the checker's queries waits 5 ms for a batch
+            threading.Thread(target=Checker().run, daemon=True).start()
         signals.setup_logging.connect(lambda **_: None, weak=False)  # or Celery replaces our logging
         warnings.simplefilter("ignore", SecurityWarning)  # about root and pickles; we accept only JSON
         os.environ["CELERY_SKIP_CHECKS"] = "1"

@@ -116,7 +116,7 @@ document.addEventListener("DOMContentLoaded", () => {
   else if (arrived) sessionStorage.removeItem(sessionStorage.sent);
   delete sessionStorage.sent;
   if (!arrived) return;
-  for (const form of document.querySelectorAll("main form[method=post]:not([hx-post])")) {
+  for (const form of document.querySelectorAll("main form[method=post]:not([hx-post], [data-saves-itself])")) {
     if (draftFields(form).some(({ type }) => /^(text|textarea|url|email)$/.test(type))) keepDrafts(form);
   }
 });

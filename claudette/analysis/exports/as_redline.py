@@ -1,11 +1,11 @@
 """The contract in Word, with fairer wording as tracked changes and the reason as a comment on each."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from claudette.analysis.exports.account import Account, Options
 from claudette.analysis.exports.word_file import WordFile
-from claudette.analysis.report import Report
+from claudette.analysis.report import Clause, Report
 from claudette.analysis.suggestions import Edit, changes_of
 
 
@@ -15,8 +15,7 @@ def write(reports: Iterable[Report], options: Options) -> Iterator[bytes]:
     file = WordFile(account)
     edits = [fix.suggestion.edit for fix in account.fixes.all] if options.edits is None else options.edits
     for edit, changes in changes_of(report.text, edits):
-        first, last = (bisect_left(report.clauses, at, key=lambda each: each.end) for at in edit.span)
-        clauses = report.clauses[first + (report.clauses[first].end == edit.span[0]) : last + 1]
+        clauses = _clauses_in(report, edit)
         shown = [each for clause in clauses for each in account.show(clause, clause.findings) if each.level]
         lines = [line for each in shown for line in each.reason_for_change]
         fix = shown[0].fix if shown else None
@@ -28,6 +27,20 @@ def write(reports: Iterable[Report], options: Options) -> Iterator[bytes]:
         file.mark(clauses, [list(dict.fromkeys(lines)) or [_("Edited in the draft.")]], changes, unplaced)
     blanks = _("Square brackets mark choices that are yours to make.")
     yield file.save([*account.summary, blanks])
+
+
+def clean_copy(report: Report, edits: Sequence[Edit], original: bytes | None) -> bytes:
+    """The edited contract in Word: the user's own file, if every edit finds its place there."""
+    file = WordFile(Account(report, Options(original=original)))
+    for edit, changes in changes_of(report.text, edits):
+        if changes and not file.mark(_clauses_in(report, edit), [], changes) and file.is_own:
+            return clean_copy(report, edits, None)
+    return file.accepted()
+
+
+def _clauses_in(report: Report, edit: Edit) -> list[Clause]:
+    first, last = (bisect_left(report.clauses, at, key=lambda clause: clause.end) for at in edit.span)
+    return report.clauses[first + (report.clauses[first].end == edit.span[0]) : last + 1]
 
 
 def _proposal(edit: Edit, account: Account) -> str:

@@ -52,11 +52,9 @@ class ShownFix:
     @property
     def pieces(self) -> Iterator[tuple[str, str]]:
         """The difference, without the middle of what a list keeps."""
-        for kind, words in marked(self.original, self.suggestion.text):
-            if kind == "same" and len(self.suggestion.positions) > 1 and len(words) > 3 * _CONTEXT:
-                yield kind, _lines(f"{words[:_CONTEXT]} … {words[-_CONTEXT:]}")
-            else:
-                yield kind, _lines(words)
+        for kind, words in pieces_of(self.original, self.suggestion.text):
+            is_long = kind == "same" and len(self.suggestion.positions) > 1 and len(words) > 3 * _CONTEXT
+            yield kind, f"{words[:_CONTEXT]} … {words[-_CONTEXT:]}" if is_long else words
 
     @property
     def cautions(self) -> list[str]:
@@ -76,5 +74,6 @@ class ShownFix:
         return " ".join([told, f"[{self.credit}]", *self.cautions])
 
 
-def _lines(text: str) -> str:
-    return "\n".join(map(printable, text.split(PARAGRAPH_BREAK)))
+def pieces_of(old: str, new: str) -> Iterator[tuple[str, str]]:
+    """The difference as printable text, with a line for each paragraph."""
+    return ((kind, "\n".join(map(printable, text.split(PARAGRAPH_BREAK)))) for kind, text in marked(old, new))

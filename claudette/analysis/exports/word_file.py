@@ -53,6 +53,7 @@ class WordFile:
         self._comment_ids = count(self._blank.id)
         self._comments.element.remove(self._blank)
         self._touched: dict[Element, None] = {}  # the paragraphs that lose text
+        self._revisions: list[Element] = []
         self._unplaced: list[tuple[str, list[str]]] = []
 
     def mark(
@@ -88,8 +89,7 @@ class WordFile:
 
     def save(self, summary: list[str]) -> bytes:
         """`summary` is a comment at the top, where the clauses that were not found are named too."""
-        for paragraph in self._touched:
-            self._drop_if_empty(paragraph)
+        self._drop_emptied()
         notices = self._notices()
         for notice in notices:
             self._account.options.notify(notice)
@@ -105,6 +105,24 @@ class WordFile:
             top = self.word.add_paragraph().add_run()._r
         for lines in filter(None, [[*summary, *notices], *quoted]):
             self._comment(lines, top, top)
+        return self._bytes()
+
+    def accepted(self) -> bytes:
+        """With our changes made, and earlier revisions as they were."""
+        self._drop_emptied()
+        ours = [(revision, revision.getparent()) for revision in self._revisions]
+        joined = [
+            _paragraph(parent) for each, parent in ours if parent.tag == RPR and each.tag == qn("w:del")
+        ]
+        for revision, parent in ours:
+            for run in list(revision) if revision.tag == qn("w:ins") else ():
+                revision.addprevious(run)
+            parent.remove(revision)
+        for paragraph in joined:
+            _join_to_next(paragraph)
+        return self._bytes()
+
+    def _bytes(self) -> bytes:
         for part, root in self._note_parts:
             part._blob = serialize_part_xml(root)
         self.word.save(file := io.BytesIO())
@@ -182,12 +200,7 @@ class WordFile:
         if run.getparent().tag == qn("w:del"):
             return
         before = run.getprevious()
-        if (
-            before is None
-            or before.tag != qn("w:del")
-            or before.get(qn("w:date")) != self._date
-            or before.get(qn("w:author")) != AUTHOR
-        ):
+        if before not in self._revisions[-1:] or before.tag != qn("w:del"):
             run.addprevious(before := self._revision("w:del"))
         before.append(run)
         for node in run:
@@ -258,6 +271,10 @@ class WordFile:
         paragraph.append(self._insertion(text, look))
         return paragraph
 
+    def _drop_emptied(self) -> None:
+        for paragraph in self._touched:
+            self._drop_if_empty(paragraph)
+
     def _drop_if_empty(self, paragraph: Element) -> None:
         left = "".join(text.text or "" for text in paragraph.iter(T))
         has_more = any(True for _ in paragraph.iter(qn("w:drawing"), qn("w:pict"), *NOTE_MARKS))
@@ -277,7 +294,8 @@ class WordFile:
 
     def _revision(self, tag: str) -> Element:
         who_and_when = {qn("w:author"): AUTHOR, qn("w:date"): self._date}
-        return OxmlElement(tag, {_ID: str(next(self._revision_ids)), **who_and_when})
+        self._revisions.append(OxmlElement(tag, {_ID: str(next(self._revision_ids)), **who_and_when}))
+        return self._revisions[-1]
 
     def _comment(self, lines: list[str], first: Element, last: Element) -> None:
         element = deepcopy(self._blank)
@@ -320,6 +338,15 @@ def _in_paragraph(run: Element) -> Element:
     while run.getparent().tag != P:
         run = run.getparent()
     return run
+
+
+def _join_to_next(paragraph: Element) -> None:
+    following, content = paragraph.getnext(), [each for each in paragraph if each is not paragraph.pPr]
+    properties = following.get_or_add_pPr()
+    if any(text.text for text in paragraph.iter(T)):  # the paragraph that they make keeps this one's number
+        following.replace(properties, paragraph.pPr)
+    following[1:1] = content
+    paragraph.getparent().remove(paragraph)
 
 
 def _mark_properties(paragraph: Element) -> Element:

@@ -53,6 +53,7 @@ class Suggestion:
     alone: str = ""  # fair wording in its place that leans on nothing else
     cautions: list[Caution] = field(default_factory=list)
     by_house: bool = False
+    kept: list[str] = field(default_factory=list)  # the categories whose terms stay, and gain safeguards
 
     @property
     def edit(self) -> Edit:
@@ -80,6 +81,11 @@ def ground_of(rationale_id: str, category: str) -> Ground | None:
     """A user's rationale of a built-in category is fixed as that category's terms are."""
     general = CATEGORIES[category].grounds[0] if category in CATEGORIES else None
     return GROUNDS.get(rationale_id, general)
+
+
+def deleted_note(language: str) -> str:
+    """What stands in a contract where a numbered paragraph or a whole section was."""
+    return translator(language).gettext("(Deleted.)")
 
 
 def suggest(report: Report, house: Mapping[str, Rationale] | None = None) -> list[Suggestion]:
@@ -185,7 +191,8 @@ class _Planner:
         else:
             kept = self._reword_sentence(book, passage, old.removeprefix(label), terms, parties)
         wanted = [(term, safeguard) for term in terms if term.keeps for safeguard in self._lacking(term)]
-        self._kept |= {(self._section(term.position), term.category) for term in terms if term.keeps}
+        passage.kept = [term.category for term in terms if term.keeps]
+        self._kept |= {(self._section(first), category) for category in passage.kept}
         # What limits the term stands next to it.
         wanted.sort(key=lambda pair: SAFEGUARDS[pair[1]].reach != "term")
         added = [
@@ -198,7 +205,7 @@ class _Planner:
         text = gap.join(filter(None, [kept, book.fill(" ".join(added), parties)]))
         passage.alone = label + passage.alone
         if text or label.endswith("| "):
-            passage.text = label + (text or self._deleted(first))
+            passage.text = label + (text or deleted_note(self._clauses[first].language))
         else:
             passage.text = ""
         if passage.text == old and Caution.ELSEWHERE not in passage.cautions:
@@ -388,10 +395,7 @@ class _Planner:
                 and all(at in gone or self._clauses[at].heading for at in part)
                 for part in parts
             ):
-                passage.text = self._deleted(first)
-
-    def _deleted(self, position: int) -> str:
-        return translator(self._clauses[position].language).gettext("(Deleted.)")
+                passage.text = deleted_note(self._clauses[first].language)
 
     def _parties(self, book: Phrasebook, position: int, passage: str) -> Parties:
         """The contract's usual names, but for a passage that has the provider's other one."""

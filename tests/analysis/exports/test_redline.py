@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from claudette.analysis.exports import export
+from claudette.analysis.exports.as_redline import clean_copy
 from claudette.analysis.suggestions import Edit, applied, suggest
 from claudette.reading import Source, extract
 from claudette.reading.markers import without_markers
@@ -176,6 +177,9 @@ def test_any_edit_can_be_accepted_or_rejected(report, data):
         edits.append(Edit(suggestion.span, " ".join(tokens)))
     redline = written(report, edits=edits)
     assert rejected(redline) == rejected(ORIGINAL)
+    clean = clean_copy(report, edits, ORIGINAL)
+    assert accepted(clean) == accepted(redline) and not comments(clean)
+    assert b"Claudette" not in zipfile.ZipFile(io.BytesIO(clean)).read("word/document.xml")
     bare = lambda found: "".join(found).replace("•", "")  # noqa: E731
     assert bare(accepted(redline)).replace("[1]", "") == bare(words(applied(report.text, edits))).replace(
         "[1]", ""

@@ -1,0 +1,1 @@
+"""Fixing a contract: a draft with suggestions, checked again as it is edited."""

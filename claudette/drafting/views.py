@@ -1,0 +1,194 @@
+"""The drafting page, and what it asks for."""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
+
+from claudette.accounts.access import MemberRequest, View
+from claudette.accounts.audit import record
+from claudette.accounts.models import Role
+from claudette.analysis.exports.account import Account, Options
+from claudette.analysis.exports.characters import printable
+from claudette.analysis.exports.fixes import ShownFix
+from claudette.analysis.report import Report
+from claudette.documents.configuration import current_draft
+from claudette.documents.models import Document
+from claudette.documents.views.guard import for_document, reader_language
+from claudette.drafting import editing
+from claudette.drafting.models import IN_USE, Draft, Passage
+from claudette.drafting.standing import standing
+from claudette.portfolio.downloads import download
+from claudette.translation import translator
+
+PATIENCE_SECONDS, LOOK_SECONDS = 1.0, 0.01
+
+
+def for_draft(role: Role) -> Callable[[View], View]:
+    def decorate(view: View) -> View:
+        @for_document(role)
+        @wraps(view)
+        def with_draft(request: MemberRequest, document: Document, **kwargs: Any) -> Any:
+            if hasattr(document, "draft"):
+                return view(request, document.draft, **kwargs)
+            told = _("This document has no draft. A colleague may have discarded it.")
+            if _wants_json(request):
+                return JsonResponse({"error": told}, status=410)
+            messages.info(request, told)
+            return redirect(document)
+
+        return with_draft
+
+    return decorate
+
+
+@for_document(Role.ANNOTATOR)
+@require_POST
+def start(request: MemberRequest, document: Document) -> HttpResponse:
+    if not document.readable:
+        raise Http404
+    return redirect(editing.start(document, request.user))
+
+
+@for_draft(Role.VIEWER)
+def page(request: MemberRequest, draft: Draft) -> HttpResponse:
+    _note_use(draft)
+    report, passages, language = editing.report_of(draft), list(draft.passages.all()), reader_language()
+    house = current_draft(request.workspace).house()
+    account = Account(report, Options(words=translator(language), house=house))
+    cards = []
+    for passage in passages:
+        suggestion = passage.suggestion(report)
+        shown = [
+            each
+            for at, finding in suggestion.findings
+            for each in account.show(report.clauses[at], [finding])
+        ]
+        cards.append((passage, shown, ShownFix(account.fixes, suggestion)))
+    context = {
+        "document": draft.document,
+        "draft": draft,
+        "account": account,
+        "cards": cards,
+        "paragraphs": _paragraphs(report, passages),
+        "standing": standing(draft, language),
+    }
+    return render(request, "drafting/page.html", context)
+
+
+@for_draft(Role.VIEWER)
+def state(request: MemberRequest, draft: Draft) -> HttpResponse:
+    _note_use(draft)
+    return JsonResponse(standing(draft, reader_language(), _number(request.GET.get("since"))))
+
+
+@for_draft(Role.ANNOTATOR)
+@require_POST
+def change(request: MemberRequest, draft: Draft, number: int) -> HttpResponse:
+    """Saves a passage. The page's script is answered once the change is checked, or a second has passed."""
+    action, text, note = (request.POST.get(name, "") for name in ("do", "text", "note"))
+    status, error = 200, ""
+    try:
+        editing.change(draft, number, _number(request.POST.get("seen")), request.user, action, text, note)
+    except Passage.DoesNotExist:
+        raise Http404 from None
+    except ValidationError as refusal:
+        status, error = 400, refusal.messages[0]
+    except editing.ConflictError:
+        status, error = 409, _("A colleague has changed this passage meanwhile. Your change was not saved.")
+    if not _wants_json(request):
+        if error:
+            messages.error(request, error)
+        return redirect(f"{draft.get_absolute_url()}#p{number}")
+    progress = Draft.objects.filter(pk=draft.pk).values_list("revision", "checked")
+    (revision, checked), deadline = progress.get(), time.monotonic() + PATIENCE_SECONDS
+    while not error and checked < revision and time.monotonic() < deadline:
+        time.sleep(LOOK_SECONDS)
+        checked = progress.get()[1]
+    draft.refresh_from_db(fields=["revision", "checked", "outcomes"])
+    told = standing(draft, reader_language(), _number(request.POST.get("since")))
+    return JsonResponse(told | {"error": error}, status=status)
+
+
+@for_draft(Role.ANNOTATOR)
+@require_POST
+def accept_rest(request: MemberRequest, draft: Draft) -> HttpResponse:
+    editing.accept_rest(draft, request.user)
+    return redirect(draft)
+
+
+@for_draft(Role.VIEWER)
+def redline(request: MemberRequest, draft: Draft) -> HttpResponse:
+    return download(
+        draft.document, "redline", reader_language(), analysis=draft.analysis, edits=draft.edits()
+    )
+
+
+@for_draft(Role.ANNOTATOR)
+@require_POST
+def finish(request: MemberRequest, draft: Draft) -> HttpResponse:
+    try:
+        editing.finish(draft, request.user)
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+        return redirect(draft)
+    return redirect("drafting:filed", draft.pk)
+
+
+@for_draft(Role.VIEWER)
+def filed(request: MemberRequest, draft: Draft) -> HttpResponse:
+    """Leads to the comparison, once the new version has been analysed."""
+    if draft.filed and draft.filed.status == Document.Status.PENDING:
+        return (
+            HttpResponse(status=204)
+            if request.htmx
+            else render(request, "drafting/filed.html", {"draft": draft})
+        )
+    onwards = redirect("portfolio:compare", draft.pk, draft.filed_id) if draft.filed else redirect(draft)
+    return HttpResponseClientRedirect(onwards["Location"]) if request.htmx else onwards
+
+
+@for_draft(Role.ANNOTATOR)
+@require_POST
+def discard(request: MemberRequest, draft: Draft) -> HttpResponse:
+    document = draft.document
+    draft.delete()
+    record(request.workspace, request.user, "draft.discarded", document.pk)
+    return redirect(document)
+
+
+def _paragraphs(report: Report, passages: list[Passage]) -> Iterator[tuple[str, list[str | Passage]]]:
+    """The contract, block by block. A list that is one passage is one block."""
+    waiting, done = passages[::-1], 0
+    for block in report.blocks:
+        if block.end <= done:
+            continue
+        parts: list[str | Passage] = []
+        done = max(done, block.start)
+        while waiting and waiting[-1].start < block.end:
+            passage = waiting.pop()
+            parts += [printable(report.text[done : passage.start]), passage]
+            done = passage.end
+        yield block.kind, [*parts, printable(report.text[done : block.end])]
+
+
+def _note_use(draft: Draft) -> None:
+    if draft.used_at < timezone.now() - IN_USE / 2:
+        Draft.objects.filter(pk=draft.pk).update(used_at=timezone.now())
+
+
+def _wants_json(request: MemberRequest) -> bool:
+    return request.headers.get("Accept") == "application/json"
+
+
+def _number(text: str | None) -> int:
+    return int(text) if text and text.isdecimal() and len(text) < 10 else 0
