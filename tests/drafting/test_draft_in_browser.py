@@ -34,7 +34,8 @@ def word_file():
 
 def test_from_upload_to_redline_and_new_version(page):
     page.goto("/")
-    page.set_input_files("input[type=file]", word_file())
+    page.set_input_files("[name=files]", word_file())
+    page.get_by_role("button", name="Analyse", exact=True).click()
     page.get_by_role("button", name="Fix", exact=True).click()
     card, counter = page.locator(".passage:visible"), page.locator("#left")
     expect(counter).to_contain_text("2 left")
