@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -48,16 +49,7 @@ def command(
     """
     inputs = [item for path in paths for item in _expand(path)]
     format_name = format_name or _format_for(output)
-    if FORMATS[format_name].binary and not output and sys.stdout.isatty():
-        raise CallError(f"A {format_name} report cannot be shown in a terminal. Name a file with --output.")
-    if output and not output.parent.is_dir():
-        raise CallError(f"There is no folder {output.parent} to write the report in.")
-    if (
-        output
-        and output.exists()
-        and any(isinstance(i, str) and Path(i).resolve() == output.resolve() for i in inputs)
-    ):
-        raise CallError(f"{output} is one of the contracts. Choose another name for the report.")
+    _check_output(output, format_name, inputs)
 
     exit_codes, words = {Exit.DONE}, translator(language)
 
@@ -77,13 +69,18 @@ def command(
                 click.echo(f"{number} of {len(inputs)}\r", err=True, nl=number == len(inputs))
             yield report
 
+    original = None
+    if FORMATS[format_name].needs_original:
+        with suppress(ReadError):  # its report will say why
+            inputs[0] = source = load(inputs[0])  # read once, since it may be a pipe
+            original = source.data
     try:
         chunks = export(
             format_name,
             watched(analyzer.analyze_many(inputs)),
             language=language,
             near_misses=near_misses,
-            original=_original(inputs[0]) if FORMATS[format_name].needs_original else None,
+            original=original,
             house=analyzer.memory.rationales,
             notify=lambda notice: click.echo(printable(notice), err=True),
             **({} if output else terminal()),
@@ -94,11 +91,17 @@ def command(
     sys.exit(max(exit_codes))
 
 
-def _original(item: Input) -> bytes | None:
-    try:
-        return load(item).data
-    except ReadError:
-        return None  # its report says why
+def _check_output(output: Path | None, format_name: str, inputs: Sequence[Input]) -> None:
+    if FORMATS[format_name].binary and not output and sys.stdout.isatty():
+        raise CallError(f"A {format_name} report cannot be shown in a terminal. Name a file with --output.")
+    if output and not output.parent.is_dir():
+        raise CallError(f"There is no folder {output.parent} to write the report in.")
+    if (
+        output
+        and output.exists()
+        and any(isinstance(i, str) and Path(i).resolve() == output.resolve() for i in inputs)
+    ):
+        raise CallError(f"{output} is one of the contracts. Choose another name for the report.")
 
 
 def _expand(path: str) -> Sequence[Input]:

@@ -97,6 +97,12 @@ def test_the_report_and_its_errors_come_in_the_language_asked_for(analyze, tmp_p
     assert '<html lang="de"' in analyze("terms.md", "--format=html", "--language=de").stdout
 
 
+@pytest.mark.parametrize("format", ["docx", "redline", "marked-pdf"])
+def test_a_missing_original_is_a_failed_file(analyze, format):
+    result = analyze("missing.pdf", "--format", format, "-o", "out")
+    assert (result.exit_code, "missing.pdf: failed" in result.stderr) == (3, True)
+
+
 def test_near_misses_are_shown_when_asked_for(analyze):
     assert len(analyze("terms.md", "--near-misses").stdout) > len(analyze("terms.md").stdout)
 
