@@ -16,7 +16,7 @@ class ClauseCache:
         self._new: dict[bytes, bytes] = {}
 
     def get_many(self, keys: list[bytes]) -> dict[bytes, bytes]:
-        found = {}
+        found: dict[bytes, bytes] = {}
         for first in range(0, len(keys), KEYS_PER_QUERY):
             rows = CachedScore.objects.filter(
                 workspace=self._workspace_id, key__in=keys[first : first + KEYS_PER_QUERY]
