@@ -58,7 +58,7 @@ def curve(order: str, seed: int) -> list[float]:
             if start:
                 house.reanalyse()
             refill(house.workspace)
-            batch = house.workspace.item_set.filter(waiting=True).order_by("pk")[:BATCH]
+            batch = Item.objects.filter(workspace=house.workspace, waiting=True).order_by("pk")[:BATCH]
         for item in batch:
             house.judge(item)
         house.retrain()

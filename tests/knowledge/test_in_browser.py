@@ -27,6 +27,7 @@ def test_an_expert_writes_previews_and_saves_a_category_and_refutes_a_match(site
     page.get_by_role("button", name="Analyse again").click()
     eventually(lambda: Finding.objects.filter(workspace=site.workspace, rationale_id=KEY).exists())
 
+    expect(page.get_by_text("being analysed again")).to_be_visible()
     page.reload()
     page.get_by_role("button", name="Not this one").click()
     expect(page.get_by_text("It leads 1 finding")).to_be_hidden()
