@@ -185,7 +185,7 @@ def safeguards_command(corpora: Path, analyzer: Analyzer) -> None:
 @command.command("new-rationales")
 @corpora_option
 def new_rationales_command(corpora: Path) -> None:
-    """Rationales added without training, on ten kinds of term from ToS;DR."""
+    """Rationales added without training, on seven kinds of term from ToS;DR."""
     _require(corpora / "tosdr")
     click.echo(new_rationales(corpora))
 

@@ -6,30 +6,29 @@ from pathlib import Path
 
 import numpy as np
 
-from claudette.analysis import Analyzer
-from claudette_lab.corpora import in_split, load_tos100
+from claudette.analysis import Analyzer, Finding, Report
 from claudette_lab.evaluation import metrics
-from claudette_lab.evaluation.judged import judge_sentences
 from claudette_lab.evaluation.tables import table
+from claudette_lab.labels import DATA, read_contract
 from memnet.cache import MemoryCache
 from rationales import Rationale
 
-# Words that pick out ten ToS;DR cases. The constants in taught_slots.py were chosen on twenty others.
+# Words that pick out seven ToS;DR cases. None is a built-in category, and none was tuned on.
 KINDS = {
     "minimum_age": "over a certain age",
-    "as_is": "provided 'as is'",
     "tracking_pixels": "tracking pixels, web beacons",
-    "account_security": "security of your account",
     "date_of_terms": "date of the last update",
     "no_waiver": "does not constitute a waiver",
     "severability": "Invalidity of any portion",
     "ownership": "maintain ownership of your data",
     "do_not_track": "ignores the Do Not Track",
-    "class_action": "right to a class action",
 }
-NARROW = Rationale(
-    "narrow-1", "unilateral_termination", 3, "The provider can close the account of a user who has died."
-)
+NARROW = [
+    Rationale(
+        "death", "unilateral_termination", 3, "The provider can close the account of a user who has died."
+    ),
+    Rationale("pets", "limitation_of_liability", 3, "The provider accepts no liability for harm to a pet."),
+]
 
 
 def new_rationales(corpora: Path) -> str:
@@ -39,20 +38,27 @@ def new_rationales(corpora: Path) -> str:
     for count, seeds in ((5, 3), (0, 1)):
         runs = [_trial(points, truth, count, seed, cache) for seed in range(seeds)]
         rows.append([count, *np.mean(runs, axis=0).tolist()])
-    header = ["examples", "mean F1 among the ten kinds", f"mean F1 among all {len(points):,} quotes"]
+    header = ["examples", "mean F1 among the seven kinds", f"mean F1 among all {len(points):,} quotes"]
 
-    examples = in_split(load_tos100(corpora), "dev")
-    before, after = (judge_sentences(Analyzer(added), examples) for added in ([], [NARROW]))
-    pairs = [
-        (old.findings[NARROW.category], new.findings.get(NARROW.category))
-        for old, new in zip(before, after, strict=True)
-        if NARROW.category in old.findings
+    contracts = [
+        read_contract(corpora, "en", path.stem) for path in sorted(DATA.glob("tests/contracts/text/en/*.txt"))
     ]
-    changed = sum(old != new for old, new in pairs)
+    before, after = (_findings(Analyzer(added, cache=cache), contracts) for added in ([], NARROW))
+    changed = sum(before.get(place) != after.get(place) for place in before.keys() | after.keys())
     return (
-        f"{table(header, rows)}\n\nAdding “{NARROW.text}” changes {changed} of the dev companies' "
-        f"{len(pairs)} termination findings in any way."
+        f"{table(header, rows)}\n\nAdding two narrow rationales changes or adds {changed} findings, where the "
+        f"English test contracts have {len(before)} in those two categories."
     )
+
+
+def _findings(analyzer: Analyzer, contracts: list[Report]) -> dict[tuple[str, int, str], Finding]:
+    return {
+        (report.source, clause.start, finding.category): finding
+        for report in map(analyzer.reanalyze, contracts)
+        for clause in report.clauses
+        for finding in (*clause.findings, *clause.set_aside)
+        if finding.category in {rationale.category for rationale in NARROW}
+    }
 
 
 def _trial(
@@ -70,5 +76,5 @@ def _trial(
     flags = np.array(
         [[any(f.category == kind for f in clause.findings) for kind in KINDS] for clause in clauses]
     )
-    among_ten = unseen & truth.any(1, keepdims=True)
-    return [float(metrics.f1(truth & counted, flags & counted).mean()) for counted in (among_ten, unseen)]
+    among_kinds = unseen & truth.any(1, keepdims=True)
+    return [float(metrics.f1(truth & counted, flags & counted).mean()) for counted in (among_kinds, unseen)]

@@ -25,7 +25,12 @@ from memnet.taught_slots import whitened
 
 RECIPES = {
     "en": Recipe(
-        epochs=5, batch_size=24, learning_rate=1.5e-3, rank=48, word_dropout=0.07, shares={"written/en": 1.6}
+        epochs=5,
+        batch_size=24,
+        learning_rate=1.5e-3,
+        rank=48,
+        word_dropout=0.07,
+        shares={"written/en": 1.5, "text/en": 0.8, "multilingual/en": 0.8, "tos100/en": 0.8},
     ),
     "multi": Recipe(
         encoder=MULTILINGUAL,
@@ -57,7 +62,9 @@ def make_model(
     assert isinstance(trained.system, Claudette)
     adapter, keys = trained.system.network.arrays()
     settings = Settings(name, languages, recipe.encoder, slots.grounds, slots.cues, THRESHOLD, 0, 0)
-    graph = {"onnx": np.frombuffer(export_graph(recipe.encoder), np.uint8)}
+    # The export is written for BERT's layout. A model over any other encoder runs on torch.
+    is_bert = trained.system.network.encoder.config.model_type == "bert"  # type: ignore[union-attr]
+    graph = {"onnx": np.frombuffer(export_graph(recipe.encoder), np.uint8)} if is_bert else {}
     words = fit_word_model(trained.data.tokens, _worth_reading(trained.data, slots)[:, None])
     model = ModelFile(settings, adapter, keys, words, {}, graph)
     stage("Calibrating")
