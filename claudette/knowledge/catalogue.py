@@ -15,7 +15,7 @@ from claudette.knowledge.models import Revision
 from rationales import GROUNDS, Category, Citation, Rationale, category_named, legal_basis
 from rationales.catalogue import Ground, Needs
 from rationales.packs import Retirement, built_in_of, shipped
-from rationales.translations import translated_rationale, translated_safeguard
+from rationales.translations import translated_level_name, translated_rationale, translated_safeguard
 
 PARTS = {
     "category": gettext_lazy("Category"),
@@ -119,6 +119,7 @@ def differences(old: Rationale, new: Rationale) -> list[tuple[str, list[str], li
 
     def lines(rationale: Rationale, part: str) -> list[str]:
         value = getattr(rationale, part)
+        value = translated_level_name(value, get_language()) if part == "level" else value
         values = value if isinstance(value, tuple) else [value]
         return [" + ".join(each) if isinstance(each, tuple) else str(each) for each in values if each]
 

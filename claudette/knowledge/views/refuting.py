@@ -61,7 +61,10 @@ def refute(request: MemberRequest, pk: UUID, position: int, category: str) -> Ht
             saved = _save(request, document, put, _("Not this one"))
     except PackError as error:
         return HttpResponse(str(error), status=400, content_type="text/plain; charset=utf-8")
-    return render(request, "knowledge/refuted.html", _context(request, document, saved))
+    context = _context(request, document, saved)
+    if "untick" in request.GET:  # or accepting the review card would confirm what was just refuted
+        context["unticked"] = [(f"rationale-{category}", key) if key else ("category", category)]
+    return render(request, "knowledge/refuted.html", context)
 
 
 @requires(Role.EXPERT)

@@ -11,6 +11,6 @@ document.addEventListener("click", ({ target }) => {
 });
 
 document.addEventListener("input", ({ target }) => {
-  if (["note", "wording", "reanalyse"].includes(target.name)) return;
+  if (target.matches("[name=note], [name=reanalyse], #wording")) return;
   document.querySelector("[data-outdated]")?.removeAttribute("hidden");
 });
