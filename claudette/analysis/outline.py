@@ -48,6 +48,14 @@ class Outline:
     def with_items(self, position: int) -> list[int]:
         return [position, *(each for item in self.items.get(position, ()) for each in self.with_items(item))]
 
+    def last_of_list(self, position: int) -> int:
+        """Of the list that this clause opens or is in; itself, if there is none."""
+        while position in self.lead_in:
+            position = self.lead_in[position]
+        while self.items.get(position):
+            position = self.items[position][-1]
+        return position
+
     def under(self, heading: int) -> range:
         """All that a heading stands over. A title that runs into a paragraph stands over that alone."""
         rank = self._rank(heading)

@@ -59,40 +59,45 @@ class Surroundings:
 
     def _givers(self, term: Sequence[int], category: str, safeguard: str) -> Iterator[int]:
         """Best first."""
-        outline, first, last = self.outline, term[0], term[-1]
-        reach, cue = SAFEGUARDS[safeguard].reach, safeguard_key(safeguard)
-        own = [*term, *outline.lead_ins(first)]
+        outline, first, reach = self.outline, term[0], SAFEGUARDS[safeguard].reach
+        own, section = [*term, *outline.lead_ins(first)], outline.sections[first]
+        last = outline.last_of_list(term[-1])
         if reach == "term":
             # One open-ended item spoils a list of good reasons.
-            nearby = [first] if all(cue in self._clauses[at].cues for at in term) else []
-            nearby += [last + 1] if last + 1 in outline.sections[last] and len(term) == 1 else []
+            nearby = [first] if all(safeguard_key(safeguard) in self._clauses[at].cues for at in term) else []
+            nearby += [at for at in (last + 1, last + 2) if at in section]
         else:
-            section = outline.sections[first]
             around = range(max(section.start, first - REACH), min(section.stop, last + REACH + 1))
             nearby = [*own, *sorted(around, key=lambda at: abs(at - last - 0.4))]
         for at in nearby:
-            if self._gives(at, safeguard, category) and (at in own or self._is_about(at, category, term)):
+            if self._gives(at, safeguard, category) and (
+                at in own or self._is_about(at, category, {*own, last})
+            ):
                 yield at
-        giving = self._giving[safeguard]
-        if reach == "contract":
-            middle = bisect_left(giving, first)
-            further = sorted(
-                giving[max(0, middle - MAX_LINKS) : middle + MAX_LINKS], key=lambda at: abs(at - first)
-            )
-        else:
-            named = [
-                at
-                for part in outline.named_by(first) or ()
-                for at in giving[bisect_left(giving, part.start) :][:MAX_LINKS]
-                if at in part
-            ]
-            linked = [*named, *(at for at, part in self._references if first in part)]
-            further = [
-                at
-                for at in linked
-                if self._topics(at) <= _related(category) and not self._is_term(at, category)
-            ]
+        further = (
+            self._anywhere(first, safeguard)
+            if reach == "contract"
+            else self._linked(first, category, safeguard)
+        )
         yield from (at for at in further if self._gives(at, safeguard, category))
+
+    def _anywhere(self, position: int, safeguard: str) -> list[int]:
+        giving = self._giving[safeguard]
+        middle = bisect_left(giving, position)
+        return sorted(
+            giving[max(0, middle - MAX_LINKS) : middle + MAX_LINKS], key=lambda at: abs(at - position)
+        )
+
+    def _linked(self, position: int, category: str, safeguard: str) -> list[int]:
+        """In a part that the term names, or in a sentence that names the term's part."""
+        giving, linked = self._giving[safeguard], []
+        for part in self.outline.named_by(position) or ():
+            start = bisect_left(giving, part.start)
+            linked += [at for at in giving[start : start + MAX_LINKS] if at in part]
+        linked += [at for at, part in self._references if position in part]
+        return [
+            at for at in linked if self._topics(at) <= _related(category) and not self._is_term(at, category)
+        ]
 
     def _parts_meant_by(self, position: int) -> list[range]:
         """Those that it names or, failing that, those that the sentences just before it name."""
@@ -107,7 +112,7 @@ class Surroundings:
         for_others = self.scope.statement_on(position, category) is not None
         return not for_others and not costs.intersection(SAFEGUARDS[safeguard].defeated_by)
 
-    def _is_about(self, position: int, category: str, term: Sequence[int]) -> bool:
+    def _is_about(self, position: int, category: str, term: set[int]) -> bool:
         if self._is_term(position, category):
             return False
         if category in (topics := self._topics(position)):
@@ -116,9 +121,10 @@ class Surroundings:
             return False
         # It names no topic, or only the wider one, so it carries on from the last clause that did.
         earlier = range(position - 1, max(position - 1 - ANTECEDENT, -1), -1)
-        antecedent = next(
-            (at for at in earlier if self._clauses[at].findings or self._topics(at) - topics), None
+        topical = (
+            at for at in earlier if at in term or self._clauses[at].findings or self._topics(at) - topics
         )
+        antecedent = next(topical, None)
         if antecedent is None or antecedent in term:
             return antecedent is not None
         return category in self._topics(antecedent) and not self._is_term(antecedent, category)

@@ -8,7 +8,7 @@ import click
 
 from claudette.analysis import Analyzer
 from claudette.commands.analyzer_options import with_analyzer
-from claudette.commands.common import corpora_option, stages
+from claudette.commands.common import corpora_option, require_corpora, stages
 from claudette.home import home
 from claudette_lab.corpora import MULTILINGUAL_LANGUAGES
 from claudette_lab.evaluation import accuracy, breadth, protocols
@@ -100,7 +100,7 @@ def tos100(corpora: Path, **choices: Any) -> None:
 @_training_options(epochs=5)
 def lexglue(corpora: Path, **choices: Any) -> None:
     """LexGLUE's UNFAIR-ToS, three seeds."""
-    _require(corpora / "unfair_tos")
+    require_corpora(corpora, "unfair_tos")
     _run(protocols.lexglue(corpora), "lexglue", **choices)
 
 
@@ -164,7 +164,7 @@ def explanations_command(corpora: Path, splits: Sequence[Split], analyzer: Analy
 @with_analyzer
 def breadth_command(corpora: Path, analyzer: Analyzer) -> None:
     """All the categories, on the test sets of other sectors, wordings and languages."""
-    _require(corpora / "plain")
+    require_corpora(corpora, "text", "plain", "tosdr", "uokik", "pac", "agb_de")
     for measure in (
         breadth.plain_wording,
         breadth.whole_contracts,
@@ -179,6 +179,7 @@ def breadth_command(corpora: Path, analyzer: Analyzer) -> None:
 @with_analyzer
 def safeguards_command(corpora: Path, analyzer: Analyzer) -> None:
     """Whether the right findings are set aside."""
+    require_corpora(corpora, "text")
     click.echo(setting_aside(analyzer, corpora))
 
 
@@ -186,7 +187,7 @@ def safeguards_command(corpora: Path, analyzer: Analyzer) -> None:
 @corpora_option
 def new_rationales_command(corpora: Path) -> None:
     """Rationales added without training, on seven kinds of term from ToS;DR."""
-    _require(corpora / "tosdr")
+    require_corpora(corpora, "text", "tosdr")
     click.echo(new_rationales(corpora))
 
 
@@ -194,11 +195,5 @@ def new_rationales_command(corpora: Path) -> None:
 @corpora_option
 def card(corpora: Path) -> None:
     """The model card, with every figure measured afresh."""
+    require_corpora(corpora, "text", "plain", "tosdr", "uokik", "pac", "agb_de")
     click.echo(model_card(corpora), nl=False)
-
-
-def _require(folder: Path) -> None:
-    if not folder.is_dir():
-        raise click.UsageError(
-            f"{folder.name} is not downloaded. It comes only with `data fetch --from DIR`."
-        )

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from claudette.commands.common import corpora_option, stages
+from claudette.commands.common import corpora_option, require_corpora, stages
 from claudette.commands.output import write_output
 from claudette.home import home
 
@@ -25,6 +25,8 @@ def command(name: str, output: Path | None, corpora: Path, **choices: object) ->
     output = output or Path(f"{name}.safetensors")
     if not output.parent.is_dir():
         raise click.BadParameter(f"There is no folder {output.parent}.", param_hint="--output")
+
+    require_corpora(corpora, "text", "multilingual", *(["uokik"] if name == "multi" else []))
 
     from claudette_lab.training.shipping import RECIPES, make_model
 

@@ -17,6 +17,9 @@ from threadpoolctl import ThreadpoolController
 from memnet.encoders import encoder_folder
 from memnet.engines import T, adapted_weight, usable_cores
 
+# The variable in memnet/__init__.py comes too late for a program that had already imported it.
+onnxruntime.disable_telemetry_events()
+
 WORD_VECTORS = "embeddings.word_embeddings.weight"
 BATCH_TOKENS = 256  # more no longer fit a core's cache
 LARGEST_WEIGHT = 63  # 7 bits, because AVX2 saturates on 8

@@ -118,6 +118,12 @@ def test_words_that_name_their_own_topic_count_from_anywhere():
     assert fates("# Courts", "Oslo's courts decide {J-1}.", "# Consumers", saving) == ["safeguarded"]
 
 
+def test_sentences_after_a_long_list_belong_to_it():
+    items = [f"({letter}) you break rule {letter} {{TER-2}};" for letter in "abcde"]
+    after = "The breach must be serious {+serious_grounds}. We warn you first {+notice}."
+    assert fates("We may end the contract if:", *items, "(f) you leave.", after) == ["safeguarded"]
+
+
 def test_experts_can_change_what_a_ground_needs():
     lenient = Rationale("PRICE-5", "price_change", 2, "Costs are passed on.", needs=(("notice",),))
     assert fates(RISE, NOTICE, memory=Memory([lenient])) == ["safeguarded"]
