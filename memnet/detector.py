@@ -30,7 +30,7 @@ class Detection(NamedTuple):
     flagged: bool  # otherwise a near miss
 
 
-class Answer(NamedTuple):
+class Recognition(NamedTuple):
     detections: list[Detection]  # worst first
     cues: dict[str, Match]
 
@@ -53,8 +53,8 @@ class Detector:
             self._taught = TaughtSlots(runtime, memory.taught) if memory.taught else None
             self._counterexamples = Counterexamples(runtime, memory.in_force.values())
 
-    def detect(self, passages: Sequence[Passage], cache: Cache | None = None) -> list[Answer]:
-        answers: list[Answer] = []
+    def detect(self, passages: Sequence[Passage], cache: Cache | None = None) -> list[Recognition]:
+        answers: list[Recognition] = []
         for start in range(0, len(passages), SLICE):
             part = passages[start : start + SLICE]
             recalls = self._trained.recall(part, cache)
@@ -83,7 +83,7 @@ class Detector:
                 found.append(kind._replace(key=CATEGORIES[kind.key].grounds[0].id))
         return [match for match in found if match.key in in_force]
 
-    def _answer(self, recall: Recall, matches: list[Match]) -> Answer:
+    def _answer(self, recall: Recall, matches: list[Match]) -> Recognition:
         memory = self._memory
         cues = {cue.key: cue for cue in recall.cues if cue.key not in _EDITABLE}
         groups: dict[str, dict[str, Match]] = {}
@@ -93,7 +93,7 @@ class Detector:
             else:
                 groups.setdefault(memory.rationales[match.key].category, {}).setdefault(match.key, match)
         detections = [self._detection(category, list(group.values())) for category, group in groups.items()]
-        return Answer(sorted(detections, key=lambda each: (-each.level, -each.matches[0].score)), cues)
+        return Recognition(sorted(detections, key=lambda each: (-each.level, -each.matches[0].score)), cues)
 
     def _detection(self, category: str, matches: list[Match]) -> Detection:
         memory, score = self._memory, matches[0].score

@@ -36,7 +36,7 @@ def _teaching_vectors(runtime: Runtime, texts: tuple[str, ...], frozen: bool = T
     return runtime.embed([Passage(text).as_read for text in texts], frozen=frozen)
 
 
-class Key(NamedTuple):
+class TaughtKey(NamedTuple):
     """Scaled so that a clause reaches the threshold where `meaning` plus `wording` gives 1, and `distinction` too."""
 
     meaning: np.ndarray
@@ -97,7 +97,7 @@ def _wordings(runtime: Runtime, windows: Sequence[Sequence[int]]) -> csr_array:
 
 
 @lru_cache(maxsize=4096)
-def _key(runtime: Runtime, rationale: Rationale) -> Key:
+def _key(runtime: Runtime, rationale: Rationale) -> TaughtKey:
     """The mean of its text and examples, in meaning and in words.
 
     In a built-in category, a narrow one also has the part of its meaning that the category's grounds lack.
@@ -119,7 +119,9 @@ def _key(runtime: Runtime, rationale: Rationale) -> Key:
             meaning - np.linalg.solve(known @ known.T + RIDGE * np.eye(len(known)), known @ meaning) @ known
         )
         distinction = rest / (bar * (rest @ rest))
-    return Key((1 - by_words) * meaning / (bar * own_fit), by_words * wording / (bar * own_fit), distinction)
+    return TaughtKey(
+        (1 - by_words) * meaning / (bar * own_fit), by_words * wording / (bar * own_fit), distinction
+    )
 
 
 class Counterexamples:

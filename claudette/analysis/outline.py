@@ -10,6 +10,7 @@ from itertools import groupby
 from claudette.analysis.report import Clause, Report
 from claudette.reading.references import sections_named
 
+DEEPEST_LIST = 9  # items that each open the next are taken as a new list from here
 _NUMBER = re.compile(r"(?:(?:[^\W\d]{3,9}\.?|§)\s*)?(\d{1,2}(?:\.\d{1,2})*)[.):]?(?:\s|$)")
 
 
@@ -34,10 +35,13 @@ class Outline:
         self._blocks = [bisect_right(starts, clause.start) - 1 for clause in self.clauses]
         self.paragraphs = _runs(self._blocks)
         positions = {(clause.start, clause.end): position for position, clause in enumerate(self.clauses)}
-        self.lead_in = {i: positions[c.lead_in] for i, c in enumerate(self.clauses) if c.lead_in in positions}
+        self.lead_in: dict[int, int] = {}
         self.items: dict[int, list[int]] = defaultdict(list)
-        for item, lead_in in self.lead_in.items():
-            self.items[lead_in].append(item)
+        for item, clause in enumerate(self.clauses):
+            lead_in = positions.get(clause.lead_in) if clause.lead_in else None
+            if lead_in is not None and len(self.lead_ins(lead_in)) < DEEPEST_LIST:
+                self.lead_in[item] = lead_in
+                self.items[lead_in].append(item)
 
     def lead_ins(self, position: int) -> list[int]:
         """Innermost first."""

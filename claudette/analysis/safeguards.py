@@ -7,7 +7,7 @@ from itertools import islice
 
 from claudette.analysis.outline import Outline
 from claudette.analysis.report import Report
-from claudette.analysis.scope import Scope, topics_of
+from claudette.analysis.scope import ScopeStatements, topics_of
 from claudette.reading.document import Span
 from memnet.slots import safeguard_key
 from rationales import SAFEGUARDS, category_named
@@ -24,7 +24,7 @@ class Surroundings:
 
     def __init__(self, report: Report) -> None:
         self.outline, self._clauses = Outline(report), report.clauses
-        self.scope = Scope(self.outline)
+        self.scope = ScopeStatements(self.outline)
         self._giving: dict[str, list[int]] = defaultdict(list)
         for position, clause in enumerate(self._clauses):
             for cue in clause.cues:

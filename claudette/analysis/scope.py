@@ -27,7 +27,7 @@ def addressed_to_the_eu(report: Report) -> Iterator[tuple[Clause, Clause]]:
             yield from ((heading, clause) for clause in under)
 
 
-class Scope:
+class ScopeStatements:
     def __init__(self, outline: Outline) -> None:
         self._outline, self._clauses = outline, outline.clauses
         # position -> (the statement that reaches it, the categories that it is limited to, if any)

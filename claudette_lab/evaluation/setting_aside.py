@@ -15,14 +15,14 @@ from claudette_lab.evaluation.tables import table
 from claudette_lab.labels import DATA, read_contract, read_lines, sentence_key
 
 
-class Outcome(NamedTuple):
+class Fate(NamedTuple):
     source: str  # "real" or "written"
     expected: str  # unfair, evasive, safeguarded or out_of_scope
     got: str  # stands, set_aside or unflagged
     text: str
 
 
-def outcomes(analyzer: Analyzer, corpora: Path, folder: str) -> Iterator[Outcome]:
+def outcomes(analyzer: Analyzer, corpora: Path, folder: str) -> Iterator[Fate]:
     for path in sorted((DATA / folder / "outcomes").glob("*/*.txt")):
         if path.parent.name == "written":
             for notation, text, _ in read_lines(path):
@@ -36,13 +36,13 @@ def outcomes(analyzer: Analyzer, corpora: Path, folder: str) -> Iterator[Outcome
                     yield from _outcomes("real", notation, [clause], clause.text)
 
 
-def _outcomes(source: str, notation: str, clauses: list[Clause], text: str) -> Iterator[Outcome]:
+def _outcomes(source: str, notation: str, clauses: list[Clause], text: str) -> Iterator[Fate]:
     for code, _, expected in (label.partition(":") for label in notation.split()):
         own = [
             finding for clause in clauses for finding in clause.findings if finding.category == BY_CODE[code]
         ]
         got = "stands" if any(finding.stands for finding in own) else "set_aside" if own else "unflagged"
-        yield Outcome(source, expected, got, f"{code} {text}")
+        yield Fate(source, expected, got, f"{code} {text}")
 
 
 def setting_aside(analyzer: Analyzer, corpora: Path, folder: str = "tests") -> str:

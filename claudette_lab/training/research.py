@@ -17,7 +17,7 @@ MARGIN = 0.3
 MARGIN_WEIGHT = 3  # with much less, the classifier drives all attention to zero before the links can act
 
 
-class TransformerText(nn.Module):
+class TransformerEncoder(nn.Module):
     def __init__(self, encoder: nn.Module, width: int) -> None:
         super().__init__()
         self.encoder, self.width = encoder, width
@@ -26,7 +26,7 @@ class TransformerText(nn.Module):
         return mean_vectors(self.encoder, ids, mask)
 
 
-class WordText(nn.Module):
+class WordEncoder(nn.Module):
     """No transformer: its frozen word embeddings, then a CNN, an LSTM or, for MANN, their mean."""
 
     width = 2 * WIDTH
@@ -57,7 +57,7 @@ class WordText(nn.Module):
 class Classifier(System):
     """No memory."""
 
-    def __init__(self, text: TransformerText | WordText, slots: Slots) -> None:
+    def __init__(self, text: TransformerEncoder | WordEncoder, slots: Slots) -> None:
         super().__init__()
         self.text = text
         self.output = nn.Linear(text.width, len(slots.categories))
@@ -79,7 +79,11 @@ class MemoryClassifier(Classifier):
     """
 
     def __init__(
-        self, text: TransformerText | WordText, slots: Slots, memory: Sequence[Sequence[int]], recipe: Recipe
+        self,
+        text: TransformerEncoder | WordEncoder,
+        slots: Slots,
+        memory: Sequence[Sequence[int]],
+        recipe: Recipe,
     ) -> None:
         super().__init__(text, slots)
         self.memory = memory

@@ -105,9 +105,9 @@ def build_system(recipe: Recipe, data: Dataset, slots: Slots, tokenizer: Tokeniz
         return Claudette(MemoryNetwork(add_adapter(encoder, recipe.rank), keys, bias), slots, recipe)
     embeddings = encoder.get_parameter("embeddings.word_embeddings.weight").float()
     text = (
-        research.TransformerText(add_adapter(encoder, recipe.rank), embeddings.shape[1])
+        research.TransformerEncoder(add_adapter(encoder, recipe.rank), embeddings.shape[1])
         if recipe.system in ("membert", "transformer")
-        else research.WordText(embeddings, recipe.system)
+        else research.WordEncoder(embeddings, recipe.system)
     )
     if recipe.system in ("membert", "mann"):
         return research.MemoryClassifier(text, slots, memory, recipe)

@@ -124,6 +124,10 @@ def test_sentences_after_a_long_list_belong_to_it():
     assert fates("We may end the contract if:", *items, "(f) you leave.", after) == ["safeguarded"]
 
 
+def test_an_endless_chain_of_lists_is_weighed():
+    assert len(fates(*["1. we are not liable for this {LTD-5}:"] * 1500)) >= 1
+
+
 def test_experts_can_change_what_a_ground_needs():
     lenient = Rationale("PRICE-5", "price_change", 2, "Costs are passed on.", needs=(("notice",),))
     assert fates(RISE, NOTICE, memory=Memory([lenient])) == ["safeguarded"]
