@@ -21,9 +21,10 @@ from claudette.reading.markers import BULLET, without_markers
 from claudette.translation import gettext_noop, translator
 from rationales import CATEGORIES, GROUNDS, SAFEGUARDS, Rationale
 from rationales.catalogue import UNDERCUT, Ground
-from rationales.phrasebook import Parties, Party, Phrasebook, phrasebook
+from rationales.phrasebook import ROLES, Parties, Party, Phrasebook, phrasebook
 
 _LABEL = re.compile(r".{1,80}? \| |\w+(?: \w+){0,2}: (?=[A-ZÀ-Ý])")  # a row's first cell, or "In short: "
+_DEFINITION = re.compile(r"\([^()]{0,40}[“\"„«][^()]{1,60}\)")
 _TITLE_WORDS = 6
 BLANK = re.compile(r"\[[^\[\]]+\]")
 
@@ -37,6 +38,7 @@ class Caution(StrEnum):
         "The deleted words may also state a harmless right or duty that could not be separated. "
         "Put back what you need."
     )
+    DEFINES = gettext_noop("The deleted words define a name that the contract may still need.")
     SPLIT = gettext_noop("Part of the sentence is kept. Check that it still means the same on its own.")
     LIST_KEPT = gettext_noop("The list is kept. Reword its opening words to match the added sentence.")
     ELSEWHERE = gettext_noop("This relies on wording that another suggestion adds.")
@@ -190,12 +192,13 @@ class _Planner:
             return
         else:
             kept = self._reword_sentence(book, passage, old.removeprefix(label), terms, parties)
+        added = self._applying(book, [term for term in terms if term.keeps])
         wanted = [(term, safeguard) for term in terms if term.keeps for safeguard in self._lacking(term)]
         passage.kept = [term.category for term in terms if term.keeps]
         self._kept |= {(self._section(first), category) for category in passage.kept}
         # What limits the term stands next to it.
         wanted.sort(key=lambda pair: SAFEGUARDS[pair[1]].reach != "term")
-        added = [
+        added += [
             each for term, safeguard in wanted for each in self._safeguard(book, passage, term, safeguard)
         ]
         for term in terms:
@@ -302,8 +305,10 @@ class _Planner:
         promises = sentences.duties(book, sentence) > 1 and any(
             cue[0] == "+" for cue in self._clauses[term.position].cues
         )
-        is_last = book.tells(term.category, sentences.last_duty(book, sentence))
-        return sentences.takes_a_proviso(sentence) and is_last and not promises
+        is_last = book.tells(term.category, sentences.ending(book, sentence))
+        is_vague = term.finding.rationales[0].id == CATEGORIES[term.category].grounds[0].id
+        is_a_right = not is_vague or sentences.duties(book, sentence) > 0
+        return sentences.takes_a_proviso(sentence) and is_last and is_a_right and not promises
 
     def _provisos(self, book: Phrasebook, term: _Term, is_simple: bool) -> list[str]:
         """Takes from the term what is better said in its own sentence: its limits, and what would repeat."""
@@ -317,6 +322,12 @@ class _Planner:
         ]
         term.gives = tuple(safeguard for safeguard in term.gives if safeguard not in taken)
         return [provisos[safeguard] for safeguard in taken]
+
+    def _applying(self, book: Phrasebook, terms: list[_Term]) -> list[str]:
+        """For terms that took no proviso, a short sentence in place of those that would repeat."""
+        conditions = [each for term in terms for each in self._provisos(book, term, is_simple=False)]
+        sentence = sentences.applying(book, list(dict.fromkeys(conditions)))
+        return [sentence] if sentence else []
 
     def _safeguard(self, book: Phrasebook, passage: Suggestion, term: _Term, safeguard: str) -> list[str]:
         """The sentence that gives it, unless the section has that already."""
@@ -363,6 +374,9 @@ class _Planner:
             passage.cautions.append(Caution.ELSEWHERE)
 
     def _caution(self, book: Phrasebook, passage: Suggestion, terms: list[_Term]) -> None:
+        old = self._report.text[slice(*passage.span)]
+        if any(each not in passage.text for each in _DEFINITION.findall(old)):
+            passage.cautions.append(Caution.DEFINES)
         for _, finding in passage.findings:
             if any(missing.id == UNDERCUT for missing in finding.missing):
                 passage.cautions.append(Caution.UNDERCUT)
@@ -398,12 +412,16 @@ class _Planner:
                 passage.text = deleted_note(self._clauses[first].language)
 
     def _parties(self, book: Phrasebook, position: int, passage: str) -> Parties:
-        """The contract's usual names, but for a passage that has the provider's other one."""
+        """The contract's usual names, but for a passage that uses other ones."""
         language = self._clauses[position].language
-        providers, customers = self._mentions(language, "provider"), self._mentions(language, "customer")
-        common = [party for party, count in providers[:2] if count * 20 >= providers[0][1]]
-        own = (party for party in common if book.names("provider", party, passage))
-        return {"provider": next(own, providers[0][0]), "customer": customers[0][0]}
+        parties = {}
+        for role in ROLES.values():
+            counts = self._mentions(language, role)
+            common = [party for party, count in counts[:2] if count * 20 >= counts[0][1]]
+            # "The user" in a passage may be anybody.
+            own = (each for each in common if role == "provider" or not each.name)
+            parties[role] = next((each for each in own if book.names(role, each, passage)), counts[0][0])
+        return parties
 
     def _count_mentions(self, language: str, role: str) -> list[tuple[Party, int]]:
         book = phrasebook(language)

@@ -17,7 +17,9 @@ def statements(book: Phrasebook, sentence: str, is_term: Callable[[str], bool]) 
     first, *later = parts = [sentence[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
     is_a_list = ": " in first or any(map(marker_at, later))
     is_bracketed = any(part.count("(") > part.count(")") for part in parts)
-    each_stands = (is_term(first) or duties(book, first)) and all(duties(book, part) for part in later)
+    each_stands = (is_term(first) or duties(book, first)) and all(
+        duties(book, part) or (is_term(part) and book.mentions("provider", part)) for part in later
+    )
     return parts if each_stands and not is_a_list and not is_bracketed else [sentence]
 
 
@@ -25,10 +27,11 @@ def has_joints(book: Phrasebook, text: str) -> bool:
     return re.search(book.drafting["joints"], text, re.IGNORECASE) is not None
 
 
-def last_duty(book: Phrasebook, text: str) -> str:
+def ending(book: Phrasebook, text: str) -> str:
     """The words that a proviso at the end would be read with."""
     starts = [match.start() for match in re.finditer(book.drafting["duties"], text, re.IGNORECASE)]
-    return text[starts[-1] :] if len(starts) > 1 else text
+    last = text[starts[-1] :] if len(starts) > 1 else text
+    return last.rpartition(f",{book.drafting['last_condition']}")[2]
 
 
 def duties(book: Phrasebook, text: str) -> int:
@@ -73,10 +76,18 @@ def takes_a_proviso(sentence: str) -> bool:
 def provided(book: Phrasebook, sentence: str, conditions: Sequence[str]) -> str:
     if not conditions:
         return sentence
-    *first, last = conditions
-    listed = book.drafting["last_condition"].join(filter(None, [", ".join(first), last]))
-    proviso = book.drafting["provided"].replace("{conditions}", listed)
+    proviso = _listing(book, "provided", conditions)
     return f"{sentence[:-1]}{proviso.upper() if sentence.isupper() else proviso}."
+
+
+def applying(book: Phrasebook, conditions: Sequence[str]) -> str:
+    """The conditions as a sentence of their own."""
+    return _listing(book, "applies", conditions) if conditions else ""
+
+
+def _listing(book: Phrasebook, frame: str, conditions: Sequence[str]) -> str:
+    listed = book.drafting["last_condition"].join(filter(None, [", ".join(conditions[:-1]), conditions[-1]]))
+    return book.drafting.get(frame, "").replace("{conditions}", listed)
 
 
 def closed(book: Phrasebook, item: str) -> str:
