@@ -7,7 +7,7 @@ from claudette.analysis.exports.characters import printable
 from claudette.analysis.report import Finding, Report
 from claudette.analysis.suggestions import Suggestion, suggest
 from claudette.analysis.suggestions.changes import marked
-from claudette.analysis.suggestions.planning import ground_of
+from claudette.analysis.suggestions.planning import grounds_of
 from claudette.reading.document import PARAGRAPH_BREAK
 from claudette.translation import Translator
 from rationales import Rationale
@@ -30,13 +30,13 @@ class Fixes:
         return self._by_finding.get(id(finding))
 
     def remedy(self, finding: Finding) -> str:
-        """The house's, or else that of the first ground, in the reader's language."""
+        """The house's, or else the built-in one, in the reader's language."""
         own = (self._house.get(match.id) for match in finding.rationales)
         if remedy := next((each.remedy for each in own if each and each.remedy), ""):
             return printable(remedy)
         book = phrasebook(self.words.language) or phrasebook("en")
-        ground = ground_of(finding.rationales[0].id, finding.category)
-        return book.remedy(ground.id) if book and ground else ""
+        grounds = grounds_of(finding)
+        return book.remedy(grounds[0].id) if book and grounds else ""
 
     @cached_property
     def _by_finding(self) -> dict[int, "ShownFix"]:

@@ -79,10 +79,14 @@ class _Term:
         return self.finding.category
 
 
-def ground_of(rationale_id: str, category: str) -> Ground | None:
-    """A user's rationale of a built-in category is fixed as that category's terms are."""
-    general = CATEGORIES[category].grounds[0] if category in CATEGORIES else None
-    return GROUNDS.get(rationale_id, general)
+def grounds_of(finding: Finding) -> list[Ground]:
+    """The one that decides the fix comes first. A user's rationale is fixed as its category's terms are."""
+    if finding.category not in CATEGORIES:
+        return []
+    general = CATEGORIES[finding.category].grounds[0]
+    grounds = (GROUNDS.get(match.id, general) for match in finding.rationales)
+    # Some have safeguards of their own, such as those for ending a contract without cause.
+    return sorted(grounds, key=lambda ground: (ground.fix != "replace", ground.gives == general.gives))
 
 
 def deleted_note(language: str) -> str:
@@ -151,14 +155,10 @@ class _Planner:
         own = (self._house.get(match.id) for match in finding.rationales)
         if wordings := tuple(each.wording for each in own if each and each.wording)[:1]:
             return _Term(finding, position, wordings=wordings, by_house=True)
-        book = self._book(position)
-        grounds = [g for match in finding.rationales if (g := ground_of(match.id, finding.category))]
+        book, grounds = self._book(position), grounds_of(finding)
         if not (book and grounds):
             return _Term(finding, position)
-        # A ground with safeguards of its own, such as ending a contract without cause, sets the course.
-        general = CATEGORIES[finding.category].grounds[0]
-        special = (ground for ground in grounds if ground.gives != general.gives)
-        leading = next((ground for ground in grounds if ground.fix == "replace"), next(special, grounds[0]))
+        leading, general = grounds[0], CATEGORIES[finding.category].grounds[0]
         is_bare_right = leading.fix == "add" or (general.fix == "add" and leading.wording == general.wording)
         return _Term(
             finding,
