@@ -11,6 +11,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 from django_htmx.http import HttpResponseClientRefresh
@@ -48,8 +49,8 @@ def refute(request: MemberRequest, pk: UUID, position: int, category: str) -> Ht
     cited = [match.id for finding in found for match in finding.rationales]
     general = [ground.id for ground in category_named(category).grounds[:1]]
     keys = [key] if (key := request.GET.get("rationale")) else [*cited, *general]
-    # A finding that cites as many as it may can rest on more.
-    every = not key and len(cited) >= MAX_RATIONALES
+    # One for a list, or one that cites as many as it may, can rest on more than it shows.
+    every = not key and (listed or len(cited) >= MAX_RATIONALES)
     try:
         with transaction.atomic():
             lock(request.workspace)
@@ -105,7 +106,7 @@ def _context(request: MemberRequest, document: Document, revisions: list[Revisio
     reload = request.GET.get("reload", "")
     query = urlencode({"revision": [each.pk for each in revisions], "reload": reload}, doseq=True)
     return {
-        "ids": ", ".join(each.rationale_id for each in revisions),
+        "ids": Truncator(", ".join(each.rationale_id for each in revisions)).words(MAX_RATIONALES),
         "address": f"{reverse('knowledge:refuted', args=[document.pk])}?{query}",
         "waiting": bool(reload),
     }
