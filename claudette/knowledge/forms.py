@@ -27,7 +27,8 @@ class AmendmentForm(forms.Form):
     note = forms.CharField(label=_("Note for the history"), max_length=200, required=False)
 
     def __init__(self, *args: Any, workspace: Workspace, by: str, entry: Entry | None = None, **kwargs: Any):
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
         self.workspace, self.by, self.entry = workspace, by, entry
         self.fields["note"] = self.fields.pop("note")
         self.adapt()
@@ -95,7 +96,7 @@ class RationaleForm(AmendmentForm):
     def adapt(self) -> None:
         if not self.entry:
             self.catalogue = entries(self.workspace)
-            headings = by_heading(categories(self.catalogue), get_language())
+            headings = by_heading(categories(self.catalogue), get_language() or "en")
             groups = [(heading, [(each.id, each.name) for each in own]) for heading, own in headings]
             self.fields["category"].choices = [(NEW_CATEGORY, _("A new category")), *groups]  # type: ignore[attr-defined]
             return
@@ -139,7 +140,8 @@ class RationaleForm(AmendmentForm):
     def merge_in(self, newer: Entry) -> list[tuple[str, list[str], list[str]]]:
         """Takes a colleague's changes into the form. Returns what saving it would now change in theirs."""
         states = {state.number: state.rationale for state, _deed in history(self.workspace, newer)}
-        seen, merged = states.get(self.cleaned_data["based_on"] or 0, newer.rationale), {}
+        seen = states.get(self.cleaned_data["based_on"] or 0, newer.rationale)
+        merged: dict[str, Any] = {}
         for part in self._parts:
             was, mine, theirs = getattr(seen, part), self.cleaned_data[part], getattr(newer.rationale, part)
             if isinstance(was, tuple):

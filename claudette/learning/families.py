@@ -18,8 +18,8 @@ class Family:
 
     @property
     def name(self) -> str:
-        return get_text_list(
-            [get_language_info(code)["name_translated"] for code in self.languages], _("and")
+        return str(
+            get_text_list([get_language_info(code)["name_translated"] for code in self.languages], _("and"))
         )
 
     @property

@@ -74,7 +74,7 @@ def promotions(workspace: Workspace, family: Family) -> QuerySet[Promotion]:
 def chosen_run(workspace: Workspace, family: Family) -> TrainingRun | None:
     """The version that was last made live. If it is outdated, the shipped model serves in its place."""
     chosen = promotions(workspace, family).values_list("run", flat=True).first()
-    return runs(workspace, family).filter(pk=chosen).first()
+    return runs(workspace, family).filter(pk=chosen).first() if chosen else None
 
 
 def live_run(workspace: Workspace, family: Family) -> TrainingRun | None:

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import migrations
 from django.db.models import Max
 
@@ -6,7 +8,7 @@ from rationales import builtin_rationales
 FIRST_RELEASE = {"A": 8, "CH": 7, "CR": 17, "LTD": 18, "TER": 28, "J": 2, "LAW": 2, "USE": 3, "PINC": 2}
 
 
-def keep_emptied_categories_off(apps, schema_editor):
+def keep_emptied_categories_off(apps: Any, schema_editor: Any) -> None:
     """A workspace that retired all of a category's grounds does not want those that have been added."""
     revisions = apps.get_model("knowledge", "Revision").objects
     latest = revisions.values("workspace", "rationale_id").annotate(last=Max("pk")).values("last")
