@@ -55,14 +55,14 @@ def check_retraining():
     os.environ["DJANGO_SETTINGS_MODULE"] = "claudette.settings"
     django.setup()
     sys.path.append(str(Path(__file__).parents[1]))  # last, so that only the tests come from the checkout
-    from claudette.accounts.workspaces import site_owner
     from claudette.learning.families import FAMILIES
     from claudette.learning.snapshots import start_run
     from tests.learning.clauses import FAIR, INDEMNITIES, UNFAIR, judge_some
+    from tests.support.factories import make_member, make_workspace
 
-    judge_some(owner := site_owner(), FAIR)
+    judge_some(owner := make_member(workspace := make_workspace()), FAIR)
     judge_some(owner, INDEMNITIES, **UNFAIR)
-    run = start_run(owner.memberships.get().workspace, FAMILIES["en"], "the wheel's check")
+    run = start_run(workspace, FAMILIES["en"], "the wheel's check")
     for _ in range(600):
         time.sleep(0.5)
         run.refresh_from_db()

@@ -15,8 +15,3 @@ def home() -> Path:
 
 def corpora_folder() -> Path:
     return home() / "corpora"
-
-
-def engines_folder() -> Path:
-    """Compiled models. They hold no contract text, so several homes may share one folder."""
-    return Path(os.environ.get("CLAUDETTE_ENGINES") or home() / "engines").expanduser()

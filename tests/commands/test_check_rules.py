@@ -27,8 +27,8 @@ def test_every_fault_is_listed(tmp_path):
 
 def test_a_pack_brings_its_categories(tmp_path):
     pack = tmp_path / "pack.toml"
-    pack.write_text('[[rationale]]\nid = "r-1"\ncategory = "auto_renewal"\nlevel = 2\ntext = "It renews."')
-    rule = b"If a clause is auto renewal then it is clearly unfair."
+    pack.write_text('[[rationale]]\nid = "r-1"\ncategory = "hidden_fees"\nlevel = 2\ntext = "It hides."')
+    rule = b"If a clause is hidden fees then it is clearly unfair."
     assert [check(tmp_path, rule, *options).exit_code for options in ([], ["--rationales", str(pack)])] == [
         2,
         0,
@@ -36,5 +36,5 @@ def test_a_pack_brings_its_categories(tmp_path):
 
 
 def test_drafting_without_an_endpoint_prints_examples():
-    result = CliRunner().invoke(command, ["draft", "waiving class actions"])
-    assert result.stdout.startswith('If a clause mentions "class action"')
+    result = CliRunner().invoke(command, ["draft", "waiving a jury trial"])
+    assert result.stdout.startswith('If a clause mentions "jury"')

@@ -67,6 +67,6 @@ def test_a_copy_brings_contracts_and_rebuilt_corpora(target, tmp_path, monkeypat
 
 def test_every_labelled_contract_can_be_fetched():
     data = Path(fetching.__file__).with_name("data")
-    labels = [*data.glob("**/text/*/*.txt"), *data.glob("*/outcomes/*/*.txt")]
+    labels = [*data.glob("**/text/*/*.txt"), *data.glob("*/outcomes/??/*.txt")]
     assert labels
     assert {f"text/{path.parent.name}/{path.stem}.md" for path in labels} <= set(fetching.contracts())

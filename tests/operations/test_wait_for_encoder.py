@@ -4,6 +4,8 @@ from pathlib import Path
 
 from huggingface_hub.constants import HF_HUB_CACHE
 
+from claudette.documents.models import Analysis
+from claudette.leases.models import PARKED, Worker
 from memnet.encoders import ENGLISH, FILES, MULTILINGUAL, encoder_folder
 from tests.operations.deployments import Single, short_contract, until
 from tests.support.hub import Hub
@@ -36,3 +38,11 @@ def test_english_goes_on_while_the_other_encoder_downloads(tmp_path):
         hub.go_on.set()
         until(lambda: not site.count("documents_analysis WHERE outcome = ''"))
         assert site.count("documents_analysis WHERE outcome != 'failed' AND attempts = 1") == 6
+
+
+def test_the_page_of_a_waiting_document_shows_the_download(expert, workspace):
+    notice = "A model is downloading, which happens only once: 5 of 480 MB."
+    Worker.objects.create(name="here:1", queue="analysis", notice=notice)
+    page = expert.post("/", {"text": GERMAN}, follow=True)
+    Analysis.objects.update(due_at=PARKED)
+    assert notice in expert.get(page.request["PATH_INFO"]).text
