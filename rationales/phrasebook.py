@@ -13,7 +13,7 @@ from rationales.translations import drafting_tables
 ROLES = {"we": "provider", "you": "customer"}
 _INNERMOST = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
 _NO_FORMS = ("found", "voice")
-_SAME_DENIALS = {"serious_grounds": "valid_reason"}
+_SAME_DENIALS = {"serious_grounds": "valid_reason", "same_right": "valid_reason"}
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from claudette.analysis.suggestions.rechecking import Recheck
 from claudette.documents.analyzers import analyzer_for
 from claudette.documents.configuration import draft_of
 from claudette.drafting.editing import report_of
-from claudette.drafting.models import IN_USE, Draft, Passage
+from claudette.drafting.models import IN_USE, ContractDraft, DraftPassage
 
 logger = logging.getLogger(__name__)
 EAGER_SECONDS, IDLE_SECONDS = 0.015, 0.5
@@ -42,7 +42,7 @@ class Checker:
         """Returns whether any draft is in use."""
         wanted = Q(used_at__gt=timezone.now() - IN_USE) | Q(checked__lt=F("revision"))
         rows = (
-            Draft.objects.filter(wanted)
+            ContractDraft.objects.filter(wanted)
             .order_by("-used_at")
             .values_list("pk", "created_at", "revision", "checked")
         )
@@ -50,7 +50,7 @@ class Checker:
         for pk, created_at, revision, checked in rows:
             if checked < revision:
                 outcomes = self._outcomes(pk, created_at)
-                behind = Draft.objects.filter(pk=pk, created_at=created_at, checked__lt=revision)
+                behind = ContractDraft.objects.filter(pk=pk, created_at=created_at, checked__lt=revision)
                 behind.update(checked=revision, outcomes=outcomes)
         self._ready = {key: recheck for key, recheck in self._ready.items() if key in latest}
         return bool(latest)
@@ -58,12 +58,12 @@ class Checker:
     def _outcomes(self, pk: UUID, created_at: datetime) -> object:
         try:
             if (pk, created_at) not in self._ready:
-                draft = Draft.objects.get(pk=pk)
+                draft = ContractDraft.objects.get(pk=pk)
                 report, known = report_of(draft), draft_of(draft.analysis.configuration)
                 suggestions = [passage.suggestion(report) for passage in draft.passages.all()]
                 analyzer = analyzer_for(draft.document.workspace, known)
                 self._ready[pk, created_at] = Recheck(analyzer, report, suggestions)
-            texts = list(Passage.objects.filter(draft=pk).values_list("text", flat=True))
+            texts = list(DraftPassage.objects.filter(draft=pk).values_list("text", flat=True))
             return msgspec.to_builtins(self._ready[pk, created_at].outcomes(texts))
         except Error:
             raise

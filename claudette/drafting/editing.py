@@ -17,7 +17,7 @@ from claudette.documents.configuration import current_draft
 from claudette.documents.models import Document, Upload
 from claudette.documents.reports import load_report
 from claudette.documents.submitting import Submission, submit
-from claudette.drafting.models import Draft, Passage
+from claudette.drafting.models import ContractDraft, DraftPassage
 from claudette.portfolio.models import Service
 from claudette.portfolio.versions import add_version
 from claudette.reading.document import PARAGRAPH_BREAK
@@ -30,25 +30,31 @@ class ConflictError(Exception):
     """Somebody else changed the passage since this editor saw it."""
 
 
-def report_of(draft: Draft) -> Report:
+def report_of(draft: ContractDraft) -> Report:
     report = load_report(draft.document, draft.analysis)
     assert report
     return report
 
 
 @transaction.atomic
-def start(document: Document, user: User) -> Draft:
-    draft, is_new = Draft.objects.get_or_create(document=document, defaults={"analysis": document.current})
+def start(document: Document, user: User) -> ContractDraft:
+    draft, is_new = ContractDraft.objects.get_or_create(
+        document=document, defaults={"analysis": document.current}
+    )
     if is_new:
         report = report_of(draft)
         suggestions = enumerate(suggest(report, current_draft(document.workspace).house()))
-        Passage.objects.bulk_create(Passage.of(draft, number, each, report) for number, each in suggestions)
+        DraftPassage.objects.bulk_create(
+            DraftPassage.of(draft, number, each, report) for number, each in suggestions
+        )
         record(document.workspace, user, "draft.started", document.pk)
     return draft
 
 
 @transaction.atomic
-def change(draft: Draft, number: int, seen: int, user: User, action: str, text: str, note: str) -> None:
+def change(
+    draft: ContractDraft, number: int, seen: int, user: User, action: str, text: str, note: str
+) -> None:
     """`seen` is the passage's revision as the editor knows it. Raises ConflictError and ValidationError."""
     revision = _next_revision(draft)
     passage = draft.passages.get(number=number)
@@ -75,21 +81,21 @@ def change(draft: Draft, number: int, seen: int, user: User, action: str, text: 
     if seen != passage.revision:
         raise ConflictError
     draft.passages.filter(number=number).update(**wanted, revision=revision, edited_by=user)
-    Draft.objects.filter(pk=draft.pk).update(revision=revision, used_at=timezone.now())
+    ContractDraft.objects.filter(pk=draft.pk).update(revision=revision, used_at=timezone.now())
 
 
 @transaction.atomic
-def accept_rest(draft: Draft, user: User) -> None:
+def accept_rest(draft: ContractDraft, user: User) -> None:
     """Takes the suggestion for each passage that nobody has edited or kept."""
     revision = _next_revision(draft)
     untouched = [each for each in draft.passages.filter(kept=False) if not each.is_edited]
     for passage in untouched:
         passage.text, passage.revision, passage.edited_by = passage.suggested["text"], revision, user
-    Passage.objects.bulk_update(untouched, ["text", "revision", "edited_by"], batch_size=100)
-    Draft.objects.filter(pk=draft.pk).update(revision=revision, used_at=timezone.now())
+    DraftPassage.objects.bulk_update(untouched, ["text", "revision", "edited_by"], batch_size=100)
+    ContractDraft.objects.filter(pk=draft.pk).update(revision=revision, used_at=timezone.now())
 
 
-def finish(draft: Draft, user: User) -> None:
+def finish(draft: ContractDraft, user: User) -> None:
     """Files the edited contract, and the original too if it is no version yet. Raises ValidationError."""
     document, workspace = draft.document, draft.document.workspace
     if not any(passage.is_edited for passage in draft.passages.all()):
@@ -99,7 +105,7 @@ def finish(draft: Draft, user: User) -> None:
     stem = re.sub(r"\.\w{2,4}$", "", document.name)
     with transaction.atomic():
         if (
-            Draft.objects.select_for_update()
+            ContractDraft.objects.select_for_update()
             .filter(pk=draft.pk, filed_revision=draft.revision)
             .exclude(filed=None)
         ):
@@ -112,12 +118,14 @@ def finish(draft: Draft, user: User) -> None:
         [analysis] = submit(workspace, [Submission(f"{name}.docx", copy)], user=user)
         record(workspace, user, "document.added", analysis.document_id, count=1)
         add_version(document.version.service, analysis.document, by=user)
-        Draft.objects.filter(pk=draft.pk).update(filed=analysis.document, filed_revision=draft.revision)
+        ContractDraft.objects.filter(pk=draft.pk).update(
+            filed=analysis.document, filed_revision=draft.revision
+        )
 
 
-def _next_revision(draft: Draft) -> int:
+def _next_revision(draft: ContractDraft) -> int:
     """Locks the draft, so that edits are numbered in the order in which they become visible."""
-    return Draft.objects.select_for_update().values_list("revision", flat=True).get(pk=draft.pk) + 1
+    return ContractDraft.objects.select_for_update().values_list("revision", flat=True).get(pk=draft.pk) + 1
 
 
 def _tidy(text: str) -> str:

@@ -6,13 +6,13 @@ from django.urls import reverse
 from django.utils import timezone
 
 from claudette.analysis.report import Report
-from claudette.analysis.suggestions import Caution, Edit, Suggestion
+from claudette.analysis.suggestions import Caution, Rewording, Suggestion
 from claudette.documents.models import Analysis, Document
 
 IN_USE = timedelta(minutes=3)  # after its page last asked, during which workers stay ready for it
 
 
-class Draft(models.Model):
+class ContractDraft(models.Model):
     """A document's edits. Workers check it whenever `checked` is behind `revision`."""
 
     document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="draft")
@@ -31,15 +31,15 @@ class Draft(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("drafting:page", args=[self.pk])
 
-    def edits(self) -> list[Edit]:
+    def edits(self) -> list[Rewording]:
         passages = self.passages.all()
-        return [Edit((p.start, p.end), p.text, p.note) for p in passages if p.is_edited or p.note]
+        return [Rewording((p.start, p.end), p.text, p.note) for p in passages if p.is_edited or p.note]
 
 
-class Passage(models.Model):
+class DraftPassage(models.Model):
     """A flagged clause or list. Its suggestion is stored, so that it does not change under an editor."""
 
-    draft = models.ForeignKey(Draft, models.CASCADE, related_name="passages", db_index=False)
+    draft = models.ForeignKey(ContractDraft, models.CASCADE, related_name="passages", db_index=False)
     number = models.IntegerField()
     start = models.IntegerField()
     end = models.IntegerField()
@@ -60,7 +60,7 @@ class Passage(models.Model):
         return f"passage {self.number} of {self.draft_id}"
 
     @classmethod
-    def of(cls, draft: Draft, number: int, suggestion: Suggestion, report: Report) -> "Passage":
+    def of(cls, draft: ContractDraft, number: int, suggestion: Suggestion, report: Report) -> "DraftPassage":
         start, end = suggestion.span
         suggested = {
             "positions": [suggestion.positions.start, suggestion.positions.stop],

@@ -10,13 +10,13 @@ from django.utils.translation import ngettext
 from claudette.analysis.exports.fixes import pieces_of
 from claudette.analysis.exports.presenting import category_in
 from claudette.analysis.suggestions.planning import BLANK
-from claudette.drafting.models import Draft, Passage
+from claudette.drafting.models import ContractDraft, DraftPassage
 from claudette.leases.health import worker_problem
 from rationales import GROUNDS, SAFEGUARDS
 from rationales.translations import translated_rationale, translated_safeguard
 
 
-def standing(draft: Draft, language: str, since: int = 0) -> dict[str, Any]:
+def standing(draft: ContractDraft, language: str, since: int = 0) -> dict[str, Any]:
     """The state of each passage, and the words of those that changed after revision `since`."""
     passages = list(draft.passages.select_related("edited_by").defer("suggested"))
     outcomes = draft.outcomes or [None] * len(passages)
@@ -52,7 +52,7 @@ def standing(draft: Draft, language: str, since: int = 0) -> dict[str, Any]:
     }
 
 
-def _state(passage: Passage, outcomes: Sequence[dict[str, Any]] | None, draft: Draft) -> str:
+def _state(passage: DraftPassage, outcomes: Sequence[dict[str, Any]] | None, draft: ContractDraft) -> str:
     if passage.kept:
         return "kept"
     if passage.revision > draft.checked:
@@ -63,7 +63,7 @@ def _state(passage: Passage, outcomes: Sequence[dict[str, Any]] | None, draft: D
     return "unrecognised" if "unrecognised" in states else "fixed"
 
 
-def _lines(passage: Passage, outcomes: Sequence[dict[str, Any]], language: str) -> list[tuple[str, str]]:
+def _lines(passage: DraftPassage, outcomes: Sequence[dict[str, Any]], language: str) -> list[tuple[str, str]]:
     """Each with its look: a title, a safeguard that is given or missing, or a caution."""
     lines = []
     for outcome in outcomes:
@@ -87,7 +87,7 @@ def _lines(passage: Passage, outcomes: Sequence[dict[str, Any]], language: str) 
     return lines
 
 
-def _has_blanks(passage: Passage) -> bool:
+def _has_blanks(passage: DraftPassage) -> bool:
     return passage.is_edited and any(blank not in passage.original for blank in BLANK.findall(passage.text))
 
 

@@ -25,7 +25,7 @@ from claudette.documents.configuration import current_draft
 from claudette.documents.models import Document
 from claudette.documents.views.guard import for_document, reader_language
 from claudette.drafting import editing
-from claudette.drafting.models import IN_USE, Draft, Passage
+from claudette.drafting.models import IN_USE, ContractDraft, DraftPassage
 from claudette.drafting.standing import standing
 from claudette.portfolio.downloads import download
 from claudette.translation import translator
@@ -60,7 +60,7 @@ def start(request: MemberRequest, document: Document) -> HttpResponse:
 
 
 @for_draft(Role.VIEWER)
-def page(request: MemberRequest, draft: Draft) -> HttpResponse:
+def page(request: MemberRequest, draft: ContractDraft) -> HttpResponse:
     _note_use(draft)
     report, passages, language = editing.report_of(draft), list(draft.passages.all()), reader_language()
     house = current_draft(request.workspace).house()
@@ -86,20 +86,20 @@ def page(request: MemberRequest, draft: Draft) -> HttpResponse:
 
 
 @for_draft(Role.VIEWER)
-def state(request: MemberRequest, draft: Draft) -> HttpResponse:
+def state(request: MemberRequest, draft: ContractDraft) -> HttpResponse:
     _note_use(draft)
     return JsonResponse(standing(draft, reader_language(), _number(request.GET.get("since"))))
 
 
 @for_draft(Role.ANNOTATOR)
 @require_POST
-def change(request: MemberRequest, draft: Draft, number: int) -> HttpResponse:
+def change(request: MemberRequest, draft: ContractDraft, number: int) -> HttpResponse:
     """Saves a passage. The page's script is answered once the change is checked, or a second has passed."""
     action, text, note = (request.POST.get(name, "") for name in ("do", "text", "note"))
     status, error = 200, ""
     try:
         editing.change(draft, number, _number(request.POST.get("seen")), request.user, action, text, note)
-    except Passage.DoesNotExist:
+    except DraftPassage.DoesNotExist:
         raise Http404 from None
     except ValidationError as refusal:
         status, error = 400, refusal.messages[0]
@@ -109,7 +109,7 @@ def change(request: MemberRequest, draft: Draft, number: int) -> HttpResponse:
         if error:
             messages.error(request, error)
         return redirect(f"{draft.get_absolute_url()}#p{number}")
-    progress = Draft.objects.filter(pk=draft.pk).values_list("revision", "checked")
+    progress = ContractDraft.objects.filter(pk=draft.pk).values_list("revision", "checked")
     (revision, checked), deadline = progress.get(), time.monotonic() + PATIENCE_SECONDS
     while not error and checked < revision and time.monotonic() < deadline:
         time.sleep(LOOK_SECONDS)
@@ -121,13 +121,13 @@ def change(request: MemberRequest, draft: Draft, number: int) -> HttpResponse:
 
 @for_draft(Role.ANNOTATOR)
 @require_POST
-def accept_rest(request: MemberRequest, draft: Draft) -> HttpResponse:
+def accept_rest(request: MemberRequest, draft: ContractDraft) -> HttpResponse:
     editing.accept_rest(draft, request.user)
     return redirect(draft)
 
 
 @for_draft(Role.VIEWER)
-def redline(request: MemberRequest, draft: Draft) -> HttpResponse:
+def redline(request: MemberRequest, draft: ContractDraft) -> HttpResponse:
     return download(
         draft.document, "redline", reader_language(), analysis=draft.analysis, edits=draft.edits()
     )
@@ -135,7 +135,7 @@ def redline(request: MemberRequest, draft: Draft) -> HttpResponse:
 
 @for_draft(Role.ANNOTATOR)
 @require_POST
-def finish(request: MemberRequest, draft: Draft) -> HttpResponse:
+def finish(request: MemberRequest, draft: ContractDraft) -> HttpResponse:
     try:
         editing.finish(draft, request.user)
     except ValidationError as error:
@@ -145,7 +145,7 @@ def finish(request: MemberRequest, draft: Draft) -> HttpResponse:
 
 
 @for_draft(Role.VIEWER)
-def filed(request: MemberRequest, draft: Draft) -> HttpResponse:
+def filed(request: MemberRequest, draft: ContractDraft) -> HttpResponse:
     """Leads to the comparison, once the new version has been analysed."""
     if draft.filed and draft.filed.status == Document.Status.PENDING:
         return (
@@ -159,20 +159,22 @@ def filed(request: MemberRequest, draft: Draft) -> HttpResponse:
 
 @for_draft(Role.ANNOTATOR)
 @require_POST
-def discard(request: MemberRequest, draft: Draft) -> HttpResponse:
+def discard(request: MemberRequest, draft: ContractDraft) -> HttpResponse:
     document = draft.document
     draft.delete()
     record(request.workspace, request.user, "draft.discarded", document.pk)
     return redirect(document)
 
 
-def _paragraphs(report: Report, passages: list[Passage]) -> Iterator[tuple[str, list[str | Passage]]]:
+def _paragraphs(
+    report: Report, passages: list[DraftPassage]
+) -> Iterator[tuple[str, list[str | DraftPassage]]]:
     """The contract, block by block. A list that is one passage is one block."""
     waiting, done = passages[::-1], 0
     for block in report.blocks:
         if block.end <= done:
             continue
-        parts: list[str | Passage] = []
+        parts: list[str | DraftPassage] = []
         done = max(done, block.start)
         while waiting and waiting[-1].start < block.end:
             passage = waiting.pop()
@@ -181,9 +183,9 @@ def _paragraphs(report: Report, passages: list[Passage]) -> Iterator[tuple[str, 
         yield block.kind, [*parts, printable(report.text[done : block.end])]
 
 
-def _note_use(draft: Draft) -> None:
+def _note_use(draft: ContractDraft) -> None:
     if draft.used_at < timezone.now() - IN_USE / 2:
-        Draft.objects.filter(pk=draft.pk).update(used_at=timezone.now())
+        ContractDraft.objects.filter(pk=draft.pk).update(used_at=timezone.now())
 
 
 def _wants_json(request: MemberRequest) -> bool:

@@ -14,7 +14,7 @@ from django.utils.translation import override
 
 from claudette.analysis.exports import FORMATS, ExportError, export
 from claudette.analysis.report import Report
-from claudette.analysis.suggestions import Edit
+from claudette.analysis.suggestions import Rewording
 from claudette.documents.configuration import Draft, current_draft
 from claudette.documents.models import Analysis, Document, Upload
 from claudette.documents.reports import load_report, report_or_reason
@@ -29,7 +29,7 @@ def download(
     language: str = "en",
     near_misses: bool = False,
     analysis: Analysis | None = None,
-    edits: Sequence[Edit] | None = None,
+    edits: Sequence[Rewording] | None = None,
 ) -> HttpResponse:
     """With people's verdicts, dated by its analysis. Raises ExportError."""
     analysis = analysis or document.current

@@ -6,7 +6,7 @@ import pytest
 from claudette.documents.submitting import reanalyse
 from claudette.drafting import editing, views
 from claudette.drafting.checking import Checker
-from claudette.drafting.models import Draft, Passage
+from claudette.drafting.models import ContractDraft, DraftPassage
 from claudette.portfolio.deleting import delete_documents
 from tests.support.factories import run_jobs
 
@@ -17,7 +17,7 @@ JSON = {"Accept": "application/json"}
 def draft(annotator, document, monkeypatch):
     monkeypatch.setattr(views, "PATIENCE_SECONDS", 0)  # no worker runs here
     assert annotator.post(f"/documents/{document.pk}/draft/start/").status_code == 302
-    return Draft.objects.get()
+    return ContractDraft.objects.get()
 
 
 def change(client, draft, do="save", number=0, **fields):
@@ -109,4 +109,4 @@ def test_finishing_files_one_new_version(annotator, workspace, draft):
 def test_a_draft_goes_with_its_document(workspace, document, annotator):
     editing.start(document, annotator.user)
     delete_documents(workspace, workspace.documents.all(), None)
-    assert not Draft.objects.exists() and not Passage.objects.exists()
+    assert not ContractDraft.objects.exists() and not DraftPassage.objects.exists()

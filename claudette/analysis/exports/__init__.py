@@ -13,7 +13,7 @@ from typing import Any, Literal
 from claudette.analysis.exports.account import ExportError, Options
 from claudette.analysis.exports.characters import printable
 from claudette.analysis.report import Report
-from claudette.analysis.suggestions import Edit
+from claudette.analysis.suggestions import Rewording
 from claudette.translation import gettext_noop, translator
 from rationales import Rationale
 
@@ -70,7 +70,7 @@ def export(
     width: int = 100,
     categories: Sequence[str] = (),
     house: Mapping[str, Rationale] | None = None,
-    edits: Sequence[Edit] | None = None,
+    edits: Sequence[Rewording] | None = None,
     notify: Callable[[str], object] = str,
 ) -> Iterator[bytes]:
     """The reports in one of `FORMATS`, in chunks, worded in `language`.

@@ -11,7 +11,7 @@ from claudette.analysis.exports.characters import printable
 from claudette.analysis.exports.fixes import Fixes
 from claudette.analysis.exports.presenting import ShownFinding, capital, category_in
 from claudette.analysis.report import Clause, Finding, Report
-from claudette.analysis.suggestions import Edit
+from claudette.analysis.suggestions import Rewording
 from claudette.reading.document import Block
 from claudette.translation import Translator, translator
 from rationales import CATEGORIES, GROUPS, Category, Rationale
@@ -37,7 +37,7 @@ class Options:
     width: int = 100
     categories: Sequence[str] = ()  # a workspace's own, which a report may not have checked
     house: Mapping[str, Rationale] = field(default_factory=dict)  # rationales with their own fair wording
-    edits: Sequence[Edit] | None = None  # for a redline, in place of the suggestions
+    edits: Sequence[Rewording] | None = None  # for a redline, in place of the suggestions
     notify: Callable[[str], object] = str  # is told what could not be put into the file
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from claudette.analysis.exports.account import Account, Options
 from claudette.analysis.exports.word_file import WordFile
 from claudette.analysis.report import Clause, Report
-from claudette.analysis.suggestions import Edit, changes_of
+from claudette.analysis.suggestions import Rewording, changes_of
 
 
 def write(reports: Iterable[Report], options: Options) -> Iterator[bytes]:
@@ -29,7 +29,7 @@ def write(reports: Iterable[Report], options: Options) -> Iterator[bytes]:
     yield file.save([*account.summary, blanks])
 
 
-def clean_copy(report: Report, edits: Sequence[Edit], original: bytes | None) -> bytes:
+def clean_copy(report: Report, edits: Sequence[Rewording], original: bytes | None) -> bytes:
     """The edited contract in Word: the user's own file, if every edit finds its place there."""
     file = WordFile(Account(report, Options(original=original)))
     for edit, changes in changes_of(report.text, edits):
@@ -38,11 +38,11 @@ def clean_copy(report: Report, edits: Sequence[Edit], original: bytes | None) ->
     return file.accepted()
 
 
-def _clauses_in(report: Report, edit: Edit) -> list[Clause]:
+def _clauses_in(report: Report, edit: Rewording) -> list[Clause]:
     first, last = (bisect_left(report.clauses, at, key=lambda clause: clause.end) for at in edit.span)
     return report.clauses[first + (report.clauses[first].end == edit.span[0]) : last + 1]
 
 
-def _proposal(edit: Edit, account: Account) -> str:
+def _proposal(edit: Rewording, account: Account) -> str:
     _ = account.words.gettext
     return _("It should read: “%(text)s”") % {"text": edit.text} if edit.text else _("Delete it.")

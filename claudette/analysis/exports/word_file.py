@@ -20,9 +20,19 @@ from lxml import etree
 
 from claudette.analysis.exports.account import Account
 from claudette.analysis.exports.characters import printable
-from claudette.analysis.exports.word_text import NOTE_MARKS, RPR, Element, P, Piece, R, T, WordText, runs_of
+from claudette.analysis.exports.word_text import (
+    NOTE_MARKS,
+    RPR,
+    Element,
+    P,
+    R,
+    T,
+    TextPiece,
+    WordText,
+    runs_of,
+)
 from claudette.analysis.report import Clause
-from claudette.analysis.suggestions import Change
+from claudette.analysis.suggestions import TrackedChange
 from claudette.reading.document import PARAGRAPH_BREAK
 from claudette.reading.limits import MAX_UNPACKED_BYTES
 from claudette.reading.markers import without_markers
@@ -60,7 +70,7 @@ class WordFile:
         self,
         clauses: Sequence[Clause],
         comments: Sequence[list[str]],
-        changes: Sequence[Change] = (),
+        changes: Sequence[TrackedChange] = (),
         proposal: str = "",
     ) -> list[Element]:
         """Comments on neighbouring clauses, and changes them. Returns their runs.
@@ -315,7 +325,7 @@ class WordFile:
         end.getnext().append(reference)
 
 
-def _span(change: Change, places: dict[int, int]) -> tuple[int, int]:
+def _span(change: TrackedChange, places: dict[int, int]) -> tuple[int, int]:
     """A change's place in the file. Numbers that Word makes itself have none."""
     if own := [places[at] for at in range(change.start, change.end) if at in places]:
         return min(own), max(own) + 1
@@ -324,7 +334,7 @@ def _span(change: Change, places: dict[int, int]) -> tuple[int, int]:
     return index, index
 
 
-def _run(piece: Piece) -> Element | None:
+def _run(piece: TextPiece) -> Element | None:
     parent = piece.node.getparent()
     return parent if parent.tag == R else None
 

@@ -27,7 +27,7 @@ _MARKER_LETTERS = 16  # that may stand between two clauses
 
 
 @dataclass(slots=True)
-class Piece:
+class TextPiece:
     """Characters that one element gives. A paragraph gives its end."""
 
     start: int
@@ -37,7 +37,7 @@ class Piece:
 
 
 @dataclass(slots=True)
-class Field:
+class WordField:
     """A cross-reference, link or the like: the runs that define it, and the text that it shows."""
 
     start: int
@@ -48,10 +48,10 @@ class Field:
 class WordText:
     def __init__(self, report: Report, styles: Element) -> None:
         self._report, self._styles = report, Styles(_bare(styles))
-        self.pieces: list[Piece] = []
-        self.fields: list[Field] = []
+        self.pieces: list[TextPiece] = []
+        self.fields: list[WordField] = []
         self.notes: dict[tuple[str, str], tuple[int, Element]] = {}  # their numbers, and the runs that cite
-        self._open_fields: list[Field] = []
+        self._open_fields: list[WordField] = []
         self._length = 0
 
     def read(self, parent: Element, host: Element | None = None, number: int = 0) -> None:
@@ -94,7 +94,7 @@ class WordText:
             found |= self._aligned(here, (self._places[at], self._places[after - 1] + 1), found)
         return found or None
 
-    def between(self, start: int, end: int) -> list[Piece]:
+    def between(self, start: int, end: int) -> list[TextPiece]:
         """The pieces of this stretch, cut to fit. Each but a paragraph's end is alone in its run."""
         first, last = self._cut(start), self._cut(end)
         for piece in self.pieces[first:last]:
@@ -102,7 +102,7 @@ class WordText:
                 _isolate(piece.node)
         return self.pieces[first:last]
 
-    def piece_at(self, index: int) -> Piece:
+    def piece_at(self, index: int) -> TextPiece:
         return self.pieces[bisect_right(self.pieces, index, key=lambda piece: piece.start) - 1]
 
     def _read_runs(self, parent: Element, style: str | None, host: Element, boxes: list[Element]) -> None:
@@ -125,7 +125,7 @@ class WordText:
     def _note_field(self, element: Element) -> None:
         kind = element.get(qn("w:fldCharType"))
         if kind == "begin":
-            self._open_fields.append(Field(self._length))
+            self._open_fields.append(WordField(self._length))
         if self._open_fields:
             self._open_fields[-1].runs.append(element)
             if kind == "end":
@@ -139,7 +139,7 @@ class WordText:
 
     def _add(self, text: str, node: Element, host: Element | None) -> None:
         if text:
-            self.pieces.append(Piece(self._length, text, node, host))
+            self.pieces.append(TextPiece(self._length, text, node, host))
             self._length += len(text)
 
     def _same_occurrence(self, letters: str, start: int) -> int:
@@ -166,7 +166,7 @@ class WordText:
         piece = self.pieces[max(number - 1, 0)]
         if piece.node.tag == T and 0 < (size := index - piece.start) < len(piece.text):
             piece.node.set(qn("xml:space"), "preserve")
-            rest = Piece(index, piece.text[size:], deepcopy(piece.node), piece.host)
+            rest = TextPiece(index, piece.text[size:], deepcopy(piece.node), piece.host)
             piece.node.addnext(rest.node)
             piece.node.text, rest.node.text = piece.text, _ = piece.text[:size], rest.text
             self.pieces.insert(number, rest)
@@ -185,7 +185,7 @@ def _isolate(node: Element) -> Element:
     return run
 
 
-def runs_of(found: Field) -> list[Element]:
+def runs_of(found: WordField) -> list[Element]:
     return [_isolate(node) for node in found.runs]
 
 

@@ -1,6 +1,6 @@
 """Fair wording for a report's findings. It is made from data, and needs no model."""
 
-from claudette.analysis.suggestions.changes import Change, Edit, applied, changes_of
+from claudette.analysis.suggestions.changes import Rewording, TrackedChange, applied, changes_of
 from claudette.analysis.suggestions.planning import Caution, Suggestion, suggest
 
-__all__ = ["Caution", "Change", "Edit", "Suggestion", "applied", "changes_of", "suggest"]
+__all__ = ["Caution", "Rewording", "Suggestion", "TrackedChange", "applied", "changes_of", "suggest"]

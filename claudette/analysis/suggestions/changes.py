@@ -18,7 +18,7 @@ _STRAY_CHARACTERS = 16  # of common words between two changes, which are easier 
 
 
 @dataclass(frozen=True, slots=True)
-class Edit:
+class Rewording:
     """How a passage of a report's text is to read, and what a person noted about it."""
 
     span: Span
@@ -27,25 +27,25 @@ class Edit:
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class TrackedChange:
     start: int
     end: int
     text: str
 
 
-def difference(old: str, new: str, offset: int = 0) -> list[Change]:
+def difference(old: str, new: str, offset: int = 0) -> list[TrackedChange]:
     """Word by word, but a sentence that is rewritten goes as a whole."""
     # Sentences that are added at the end must not be matched with the old one's full stop.
     ends = (end.start() + 1 for end in re.finditer(r"\.\s", new)) if old.endswith(".") else ()
     cut = min([len(new), *ends], key=lambda end: (Indel.distance(old.split(), new[:end].split()), -end))
     gaps = _gaps(old, new[:cut])
     if sum(i2 - i1 for i1, i2, _, _ in gaps) > _REWRITTEN * len(old) and PARAGRAPH_BREAK not in new:
-        return [Change(offset, offset + len(old), new)]
+        return [TrackedChange(offset, offset + len(old), new)]
     changes = []
     for i1, i2, j1, j2 in gaps:
         space = old[i1:i2][:1] == new[j1:j2][:1] == " "
-        changes.append(Change(offset + i1 + space, offset + i2, new[j1 + space : j2]))
-    return changes + [Change(offset + len(old), offset + len(old), new[cut:])] * (cut < len(new))
+        changes.append(TrackedChange(offset + i1 + space, offset + i2, new[j1 + space : j2]))
+    return changes + [TrackedChange(offset + len(old), offset + len(old), new[cut:])] * (cut < len(new))
 
 
 def _gaps(old: str, new: str) -> list[_Gap]:
@@ -67,7 +67,7 @@ def _are_one(old: str, *gaps: _Gap) -> bool:
     return len(between) <= (min(_STRAY_CHARACTERS, *sizes) if replaces else 1)
 
 
-def changes_of(text: str, edits: Iterable[Edit]) -> Iterator[tuple[Edit, list[Change]]]:
+def changes_of(text: str, edits: Iterable[Rewording]) -> Iterator[tuple[Rewording, list[TrackedChange]]]:
     """In reading order. A sentence that is deleted takes a space with it."""
     done = 0
     for edit in sorted(edits, key=lambda edit: edit.span):
@@ -75,13 +75,13 @@ def changes_of(text: str, edits: Iterable[Edit]) -> Iterator[tuple[Edit, list[Ch
         if edit.text:
             yield edit, difference(text[start:end], edit.text, start)
         elif text[end : end + 1] == " ":
-            yield edit, [Change(start, end := end + 1, "")]
+            yield edit, [TrackedChange(start, end := end + 1, "")]
         else:
-            yield edit, [Change(start - (start > done and text[start - 1] == " "), end, "")]
+            yield edit, [TrackedChange(start - (start > done and text[start - 1] == " "), end, "")]
         done = end
 
 
-def applied(text: str, edits: Iterable[Edit]) -> str:
+def applied(text: str, edits: Iterable[Rewording]) -> str:
     """The contract as edited, without the paragraphs that were emptied."""
     pieces, done = [], 0
     for _, changes in changes_of(text, edits):
@@ -99,7 +99,7 @@ def applied(text: str, edits: Iterable[Edit]) -> str:
 def marked(old: str, new: str) -> Iterator[tuple[str, str]]:
     """Both wordings as one text, in pieces that are "same", "del" or "ins"."""
     done = 0
-    for change in [*difference(old, new), Change(len(old), len(old), "")]:
+    for change in [*difference(old, new), TrackedChange(len(old), len(old), "")]:
         pieces = {"same": old[done : change.start], "del": old[change.start : change.end], "ins": change.text}
         yield from ((kind, words) for kind, words in pieces.items() if words)
         done = change.end

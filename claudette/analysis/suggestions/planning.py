@@ -15,11 +15,11 @@ from claudette.analysis.outline import Outline
 from claudette.analysis.report import Finding, Report
 from claudette.analysis.safeguards import REACH
 from claudette.analysis.suggestions import sentences
-from claudette.analysis.suggestions.changes import Edit
+from claudette.analysis.suggestions.changes import Rewording
 from claudette.reading.document import PARAGRAPH_BREAK, Span
 from claudette.reading.markers import BULLET, without_markers
 from claudette.translation import gettext_noop, translator
-from rationales import CATEGORIES, GROUNDS, SAFEGUARDS, Rationale
+from rationales import CATEGORIES, GROUNDS, SAFEGUARDS, Rationale, category_named
 from rationales.catalogue import UNDERCUT, Ground
 from rationales.phrasebook import ROLES, Parties, Party, Phrasebook, phrasebook
 
@@ -58,8 +58,8 @@ class Suggestion:
     kept: list[str] = field(default_factory=list)  # the categories whose terms stay, and gain safeguards
 
     @property
-    def edit(self) -> Edit:
-        return Edit(self.span, self.text)
+    def edit(self) -> Rewording:
+        return Rewording(self.span, self.text)
 
 
 @dataclass(slots=True)
@@ -77,6 +77,11 @@ class _Term:
     @property
     def category(self) -> str:
         return self.finding.category
+
+    @property
+    def denied(self) -> tuple[str, ...]:
+        """The safeguards whose denial is struck from its sentence."""
+        return (*self.gives, *category_named(self.category).eased_by)
 
 
 def grounds_of(finding: Finding) -> list[Ground]:
@@ -97,6 +102,16 @@ def deleted_note(language: str) -> str:
 def suggest(report: Report, house: Mapping[str, Rationale] | None = None) -> list[Suggestion]:
     """For the findings that stand, in reading order. `house` has the rationales with their own wording."""
     return _Planner(report, house or {}).suggestions()
+
+
+def _distinct(terms: list[_Term]) -> list[_Term]:
+    """Of terms that the same one safeguard saves, such as arbitration and jurisdiction, one is worded."""
+    first: dict[object, _Term] = {}
+    for term in terms:
+        needs = category_named(term.category).needs
+        is_shared = list(map(len, needs)) == [1] and not term.by_house
+        first.setdefault(needs if is_shared else term.wordings, term)
+    return list(first.values())
 
 
 class _Planner:
@@ -182,7 +197,7 @@ class _Planner:
             return
         parties = self._parties(book, first, old)
         passage.by_house = any(term.by_house for term in terms)
-        alone = (sentence for term in terms for sentence in self._in_full(book, term))
+        alone = (sentence for term in _distinct(terms) for sentence in self._in_full(book, term))
         passage.alone = book.fill(" ".join(dict.fromkeys(alone)), parties)
         label = "".join(_LABEL.findall(old)[:1]) if _LABEL.match(old) else ""
         if len(passage.positions) > 1:
@@ -201,9 +216,8 @@ class _Planner:
         added += [
             each for term, safeguard in wanted for each in self._safeguard(book, passage, term, safeguard)
         ]
-        for term in terms:
-            if not term.keeps and not term.deletes:
-                added += self._replacement(book, passage, term)
+        for term in _distinct([term for term in terms if not term.keeps and not term.deletes]):
+            added += self._replacement(book, passage, term)
         gap = PARAGRAPH_BREAK if PARAGRAPH_BREAK in kept else " "
         text = gap.join(filter(None, [kept, book.fill(" ".join(added), parties)]))
         passage.alone = label + passage.alone
@@ -230,7 +244,7 @@ class _Planner:
                 if book.tells(term.category, part) or not book.tells(term.category, old) or term.by_house
             ]
             staying = [term for term in here if term.keeps]
-            mended = sentences.without_denials(book, part, [s for term in staying for s in term.gives])
+            mended = sentences.without_denials(book, part, [s for term in staying for s in term.denied])
             # "We may end it without liability" has lost its exclusion with the phrase that was struck.
             cured = [t for t in here if book.tells(t.category, part) and not book.tells(t.category, mended)]
             if any(not term.keeps and term not in cured for term in here):
@@ -264,7 +278,7 @@ class _Planner:
             stating = [starts[start] for start, _ in term.finding.covers if start in starts]
             if term.keeps:
                 for at in {*stating, term.position, *self._outline.lead_ins(term.position)} & texts.keys():
-                    texts[at] = sentences.without_denials(book, texts[at], term.gives)
+                    texts[at] = sentences.without_denials(book, texts[at], term.denied)
             else:
                 gone |= self._stating(book, passage, term, stating)
         for lead_in in reversed(passage.positions):
@@ -297,7 +311,8 @@ class _Planner:
         return {at for item in flagged for at in self._outline.with_items(item)}
 
     def _lacking(self, term: _Term) -> list[str]:
-        given = {safeguard.id for safeguard in term.finding.safeguards}
+        # Any mention of refunds may be taken for the promise of one, and a second promise does no harm.
+        given = {safeguard.id for safeguard in term.finding.safeguards} - {"refund"}
         return [safeguard for safeguard in term.gives if safeguard not in given]
 
     def _takes_provisos(self, book: Phrasebook, term: _Term, sentence: str) -> bool:

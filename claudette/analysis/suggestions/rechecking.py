@@ -28,7 +28,7 @@ Judged = tuple[list[Finding], dict[str, Span]]  # a clause's findings before the
 
 
 @dataclass(slots=True)
-class Outcome:
+class TermOutcome:
     """What has become of a passage's terms of one category."""
 
     category: str
@@ -46,9 +46,14 @@ class Recheck:
         passages = passages_of(report, report.clauses)
         self._own = dict(zip(passages, (judged for _, judged in self._originals), strict=True))
         self._read: dict[Passage, Judged] = {}
-        self._split = lru_cache(maxsize=2 * len(suggestions))(_split)
+        remembering = lru_cache(maxsize=8 * len(suggestions))
+        self._split, self._patterns, self._bare = (
+            remembering(_split),
+            remembering(_patterns),
+            remembering(bare),
+        )
 
-    def outcomes(self, texts: Sequence[str]) -> list[list[Outcome]]:
+    def outcomes(self, texts: Sequence[str]) -> list[list[TermOutcome]]:
         """`texts` are how each suggestion's passage reads now."""
         draft, places, unread = self._draft(texts)
         self._judge(draft, unread)
@@ -130,7 +135,7 @@ class Recheck:
         for clause, passage in pairs:
             _with(clause, self._own.get(passage) or self._read[passage])
 
-    def _outcomes(self, suggestion: Suggestion, text: str, clauses: list[Clause]) -> Iterator[Outcome]:
+    def _outcomes(self, suggestion: Suggestion, text: str, clauses: list[Clause]) -> Iterator[TermOutcome]:
         standing = [finding for clause in clauses for finding in clause.findings if finding.stands]
         aside = [finding for clause in clauses for finding in clause.set_aside]
         before = [finding for _, finding in suggestion.findings]
@@ -142,7 +147,7 @@ class Recheck:
             missing = list(dict.fromkeys(each.id for finding in left or old for each in finding.missing))
             given = list(dict.fromkeys(each.id for finding in left or saved for each in finding.safeguards))
             if left:
-                yield Outcome(
+                yield TermOutcome(
                     category,
                     "left",
                     [s for s in given if s not in missing],
@@ -150,19 +155,21 @@ class Recheck:
                     left[0].rationales[0].id,
                 )
             elif not is_edited and not (saved and any(finding.missing for finding in old)):
-                yield Outcome(category, "left", [], missing, old[0].rationales[0].id)  # a person flagged it
+                yield TermOutcome(
+                    category, "left", [], missing, old[0].rationales[0].id
+                )  # a person flagged it
             elif saved:
-                yield Outcome(category, "safeguarded", given)
+                yield TermOutcome(category, "safeguarded", given)
             elif self._is_deleted(suggestion, category, clauses):
-                yield Outcome(category, "deleted")
+                yield TermOutcome(category, "deleted")
             else:
                 needs = category_named(category).needs
                 wanted = dict.fromkeys(safeguard for needed in needs for safeguard in needed)
                 given = [s for s in wanted if any(safeguard_key(s) in clause.cues for clause in clauses)]
                 if any(set(needed) <= set(given) for needed in needs):
-                    yield Outcome(category, "safeguarded", given)
+                    yield TermOutcome(category, "safeguarded", given)
                 else:
-                    yield Outcome(category, "unrecognised", given, [s for s in missing if s not in given])
+                    yield TermOutcome(category, "unrecognised", given, [s for s in missing if s not in given])
 
     def _is_deleted(self, suggestion: Suggestion, category: str, clauses: list[Clause]) -> bool:
         """Only if all that is there is harmless or fair wording. Other words may hide the same term."""
@@ -176,16 +183,11 @@ class Recheck:
             deleted_note(language),
             *[suggestion.text] * (category not in suggestion.kept),
         ]
-        flagged = {bare(clause.text) for clause, _ in originals} - set(map(bare, harmless))
-        known = [
-            line[start:end]
-            for line in PARAGRAPH_BREAK.join([*harmless, *fair]).split(PARAGRAPH_BREAK)
-            for start, end in sentence_spans(line, language)
-        ]
-        patterns = ["[^.]{1,150}".join(map(re.escape, BLANK.split(bare(each)))) for each in known]
+        flagged = {self._bare(clause.text) for clause, _ in originals} - set(map(self._bare, harmless))
+        patterns = self._patterns(PARAGRAPH_BREAK.join([*harmless, *fair]), language)
         return all(
-            words not in flagged and any(re.fullmatch(pattern, words) for pattern in patterns)
-            for words in (bare(clause.text) for clause in clauses)
+            words not in flagged and any(pattern.fullmatch(words) for pattern in patterns)
+            for words in (self._bare(clause.text) for clause in clauses)
         )
 
 
@@ -204,6 +206,13 @@ def _unweighed(report: Report) -> list[Judged]:
             if len(finding.covers) == 1:  # one item joins its lead-in only if that has a finding too
                 judged[positions[clause.start]][0].append(plain)
     return judged
+
+
+def _patterns(text: str, language: str) -> list[re.Pattern[str]]:
+    """For each sentence, one that matches it with its blanks filled in."""
+    lines = text.split(PARAGRAPH_BREAK)
+    known = (bare(line[start:end]) for line in lines for start, end in sentence_spans(line, language))
+    return [re.compile(".{1,150}".join(map(re.escape, BLANK.split(each)))) for each in known]
 
 
 def _with(clause: Clause, judged: Judged) -> Clause:

@@ -16,7 +16,7 @@ from lxml import etree
 
 from claudette.analysis.exports import export
 from claudette.analysis.exports.as_redline import clean_copy
-from claudette.analysis.suggestions import Edit, applied, suggest
+from claudette.analysis.suggestions import Rewording, applied, suggest
 from claudette.reading import Source, extract
 from claudette.reading.markers import without_markers
 from tests.analysis.suggestions.flagging import flagged
@@ -174,7 +174,7 @@ def test_any_edit_can_be_accepted_or_rejected(report, data):
         places = st.integers(first, len(tokens))
         start, end = sorted([data.draw(places), data.draw(places)])
         tokens[start:end] = data.draw(st.lists(st.sampled_from(["fair", "<b>&", "café."]), max_size=3))
-        edits.append(Edit(suggestion.span, " ".join(tokens)))
+        edits.append(Rewording(suggestion.span, " ".join(tokens)))
     redline = written(report, edits=edits)
     assert rejected(redline) == rejected(ORIGINAL)
     clean = clean_copy(report, edits, ORIGINAL)

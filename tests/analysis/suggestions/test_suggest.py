@@ -41,6 +41,17 @@ def test_a_term_that_lacks_safeguards_keeps_its_words(sentence, kept):
     assert text.startswith(kept) and "[30] days" in text and "free of charge" in text
 
 
+def test_a_denial_that_would_contradict_the_added_safeguards_goes():
+    text = one("We may remove any post, at our sole discretion and without telling you.", "CR-1,CR-3").text
+    assert text.startswith("We may remove any post, but only where")
+
+
+def test_two_terms_with_one_cure_get_it_once():
+    assert (
+        one("Disputes go to an arbitrator or a court in Texas.", "A-2 J-1").text.count("courts of the") == 1
+    )
+
+
 def test_a_harmless_half_is_kept():
     suggestion = one("You must lock your bicycle; we are not liable for anything.", "LTD-10")
     assert suggestion.text.startswith("You must lock your bicycle. We are liable for")
@@ -84,7 +95,8 @@ def test_many_terms_of_a_kind_repeat_no_sentence():
 
 
 def test_a_list_gets_one_suggestion_and_loses_only_its_flagged_items():
-    contract = "You agree that:\n\n(a) you will pay on time;\n\n(b) we are not liable for theft; and\n\n(c) fees are never refunded."
+    contract = "You agree that:\n\n(a) you will pay on time;\n\n"
+    contract += "(b) we are not liable for theft; and\n\n(c) fees are never refunded."
     flags = {"not liable": "LTD-10", "never refunded": "FOR-1"}
     assert len(suggest(flagged(contract, flags))) == 1
     assert fixed(contract, flags).startswith("You agree that:\n\n(a) you will pay on time.\n\nWe are liable")
