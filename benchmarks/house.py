@@ -44,8 +44,8 @@ class House:
 
     def __init__(self, view: Callable[[Example], set[str]], covered: Collection[str]) -> None:
         self.view, self.covered, self._examples = view, covered, {}
-        self.workspace = Workspace.objects.create(name="Benchmark")
-        self.user = User.objects.create_user(f"judge{next(_numbers)}")
+        self.workspace = Workspace.objects.create(name=f"house{next(_numbers)}")
+        self.user = User.objects.create_user(self.workspace.name)
         Membership.objects.create(workspace=self.workspace, user=self.user, role=Role.EXPERT)
 
     def store(self, examples: list[Example]) -> None:
