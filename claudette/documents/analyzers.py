@@ -11,6 +11,8 @@ from claudette.documents.configuration import Draft
 from claudette.documents.models import ModelFile
 from claudette.home import home
 
+_checked: set[Path] = set()
+
 
 def analyzer_for(workspace: Workspace, draft: Draft, cache: ClauseCache | None = None) -> Analyzer:
     files = ModelFile.objects.filter(workspace=workspace).defer("data")
@@ -25,12 +27,13 @@ def analyzer_for(workspace: Workspace, draft: Draft, cache: ClauseCache | None =
 
 
 def model_path(file: ModelFile) -> Path:
-    """This machine's copy of a stored model."""
+    """This machine's copy of a stored model. Each process checks it once, and replaces a damaged one."""
     # The time is in the name because a restored database may use an id again.
     path = home() / "models" / f"{file.pk}-{file.created_at:%Y%m%d%H%M%S%f}.safetensors"
-    if not path.exists():
+    if not (path.exists() and (path in _checked or path.read_bytes() == bytes(file.data))):
         path.parent.mkdir(exist_ok=True)
         unfinished = path.with_suffix(f".{uuid4().hex}")
         unfinished.write_bytes(file.data)
         unfinished.rename(path)
+    _checked.add(path)
     return path

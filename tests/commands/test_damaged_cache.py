@@ -7,8 +7,9 @@ import pytest
 from django.db import connection
 
 from claudette.commands.clause_cache import ClauseCache
+from claudette.documents import analyzers
 from claudette.documents import cache as site
-from claudette.documents.models import CachedScore
+from claudette.documents.models import CachedScore, ModelFile
 from memnet.cache import cached
 
 ITEMS = [str(number) for number in range(300)]
@@ -59,3 +60,10 @@ def test_the_site_prefers_what_replaced_a_damaged_value(workspace):
     with connection.cursor() as cursor:
         cursor.execute("UPDATE documents_cachedscore SET value = 'text'")
     assert [run(), run()] == [300, 0]
+
+
+def test_a_workers_damaged_copy_of_a_retrained_model_is_replaced(workspace):
+    file = ModelFile.objects.create(workspace=workspace, data=b"weights")
+    analyzers.model_path(file).write_bytes(b"weighty")
+    analyzers._checked.clear()  # as in a new process
+    assert analyzers.model_path(file).read_bytes() == b"weights"
