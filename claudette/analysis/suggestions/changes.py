@@ -4,9 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import accumulate
-
-from rapidfuzz.distance import Indel
+from itertools import accumulate, pairwise
 
 from claudette.reading.document import PARAGRAPH_BREAK, Span
 from claudette.reading.markers import without_markers
@@ -35,9 +33,7 @@ class TrackedChange:
 
 def difference(old: str, new: str, offset: int = 0) -> list[TrackedChange]:
     """Word by word, but a sentence that is rewritten goes as a whole."""
-    # Sentences that are added at the end must not be matched with the old one's full stop.
-    ends = (end.start() + 1 for end in re.finditer(r"\.\s", new)) if old.endswith(".") else ()
-    cut = min([len(new), *ends], key=lambda end: (Indel.distance(old.split(), new[:end].split()), -end))
+    cut = _added_sentences_at(old, new)
     gaps = _gaps(old, new[:cut])
     if sum(i2 - i1 for i1, i2, _, _ in gaps) > _REWRITTEN * len(old) and PARAGRAPH_BREAK not in new:
         return [TrackedChange(offset, offset + len(old), new)]
@@ -48,11 +44,22 @@ def difference(old: str, new: str, offset: int = 0) -> list[TrackedChange]:
     return changes + [TrackedChange(offset + len(old), offset + len(old), new[cut:])] * (cut < len(new))
 
 
+def _added_sentences_at(old: str, new: str) -> int:
+    """They are set apart, or their stray words and last full stop would be matched with the old text's."""
+    pairs, shared = set(pairwise(re.findall(r"\w+", old))), 0
+    for first, second in pairwise(re.finditer(r"\w+", new)):
+        if (first[0], second[0]) in pairs:
+            pairs.remove((first[0], second[0]))
+            shared = second.end()
+    stop = re.compile(r"\.\s").search(new, shared) if old.endswith(".") and shared else None
+    return stop.start() + 1 if stop else len(new)
+
+
 def _gaps(old: str, new: str) -> list[_Gap]:
     olds, news = _TOKEN.findall(old), _TOKEN.findall(new)
     at_old, at_new = ([0, *accumulate(map(len, tokens))] for tokens in (olds, news))
     gaps: list[_Gap] = []
-    for tag, i1, i2, j1, j2 in SequenceMatcher(None, olds, news, autojunk=len(olds) > 1000).get_opcodes():
+    for tag, i1, i2, j1, j2 in SequenceMatcher(None, olds, news, autojunk=len(olds) > 250).get_opcodes():
         if tag != "equal":
             gaps.append((at_old[i1], at_old[i2], at_new[j1], at_new[j2]))
         while len(gaps) > 1 and _are_one(old, *gaps[-2:]):

@@ -25,6 +25,7 @@ from rationales.phrasebook import ROLES, Parties, Party, Phrasebook, phrasebook
 
 _LABEL = re.compile(r".{1,80}? \| |\w+(?: \w+){0,2}: (?=[A-ZÀ-Ý])")  # a row's first cell, or "In short: "
 _DEFINITION = re.compile(r"\([^()]{0,40}[“\"„«][^()]{1,60}\)")
+_PERIOD = re.compile(r" \(?\d{1,3}\)? [^\W\d]{3}")
 _TITLE_WORDS = 6
 BLANK = re.compile(r"\[[^\[\]]+\]")
 
@@ -39,6 +40,7 @@ class Caution(StrEnum):
         "Put back what you need."
     )
     DEFINES = gettext_noop("The deleted words define a name that the contract may still need.")
+    PERIOD = gettext_noop("The passage names a number of its own. Make the blanks agree with it.")
     SPLIT = gettext_noop("Part of the sentence is kept. Check that it still means the same on its own.")
     LIST_KEPT = gettext_noop("The list is kept. Reword its opening words to match the added sentence.")
     ELSEWHERE = gettext_noop("This relies on wording that another suggestion adds.")
@@ -202,7 +204,7 @@ class _Planner:
         label = "".join(_LABEL.findall(old)[:1]) if _LABEL.match(old) else ""
         if len(passage.positions) > 1:
             label, kept = "", self._reword_list(book, passage, terms)
-        elif len(old.split()) <= _TITLE_WORDS and not sentences.takes_a_proviso(old) and old.istitle():
+        elif self._is_no_term(book, old, terms):
             passage.cautions.append(Caution.DOUBTFUL)
             return
         else:
@@ -228,6 +230,14 @@ class _Planner:
         if passage.text == old and Caution.ELSEWHERE not in passage.cautions:
             passage.text = passage.alone
         self._caution(book, passage, terms)
+
+    def _is_no_term(self, book: Phrasebook, text: str, terms: list[_Term]) -> bool:
+        """A title, or a right of the customer's, which a proviso would only cut down."""
+        if len(text.split()) <= _TITLE_WORDS and not sentences.takes_a_proviso(text) and text.istitle():
+            return True
+        subject = sentences.sole_subject(book, text)
+        is_power = all(term.keeps and "notice" in term.denied for term in terms)
+        return is_power and any(re.fullmatch(way["found"], subject) for way in book.drafting["customer"])
 
     def _reword_sentence(
         self, book: Phrasebook, passage: Suggestion, old: str, terms: list[_Term], parties: Parties
@@ -392,6 +402,8 @@ class _Planner:
         old = self._report.text[slice(*passage.span)]
         if any(each not in passage.text for each in _DEFINITION.findall(old)):
             passage.cautions.append(Caution.DEFINES)
+        if passage.kept and _PERIOD.search(old) and re.search(r"\[\d+\]", passage.text):
+            passage.cautions.append(Caution.PERIOD)
         for _, finding in passage.findings:
             if any(missing.id == UNDERCUT for missing in finding.missing):
                 passage.cautions.append(Caution.UNDERCUT)

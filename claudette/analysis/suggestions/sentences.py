@@ -34,6 +34,12 @@ def ending(book: Phrasebook, text: str) -> str:
     return last.rpartition(f",{book.drafting['last_condition']}")[2]
 
 
+def sole_subject(book: Phrasebook, text: str) -> str:
+    """What stands before the sentence's one right or duty, if it has just one."""
+    found = list(re.finditer(book.drafting["duties"], text, re.IGNORECASE))
+    return text[: found[0].start()].strip() if len(found) == 1 else ""
+
+
 def duties(book: Phrasebook, text: str) -> int:
     return sum(1 for _ in re.finditer(book.drafting["duties"], text, re.IGNORECASE))
 

@@ -52,6 +52,12 @@ def test_two_terms_with_one_cure_get_it_once():
     )
 
 
+def test_a_wrong_flag_does_not_cut_down_the_customers_own_right():
+    suggestion = one("You may close your account at any time.", "TER-24")
+    assert suggestion.text == "You may close your account at any time."
+    assert suggestion.cautions == [Caution.DOUBTFUL]
+
+
 def test_a_harmless_half_is_kept():
     suggestion = one("You must lock your bicycle; we are not liable for anything.", "LTD-10")
     assert suggestion.text.startswith("You must lock your bicycle. We are liable for")
