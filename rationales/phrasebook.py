@@ -93,6 +93,26 @@ class Phrasebook:
         return self.fixes[_homes()[ground_id, key]][key]
 
 
+class Names:
+    """What a contract calls its parties."""
+
+    def __init__(self, book: Phrasebook, contract: str) -> None:
+        self._book, self._common = book, {}
+        for role in ROLES.values():
+            counts = book.mentions(role, contract).most_common(2) or [(Party(0), 1)]
+            # A name that is seen once beside a commoner one is likely to be somebody else's.
+            least = max(counts[0][1] / 20, 2)
+            self._common[role] = [counts[0][0], *(party for party, count in counts[1:] if count >= least)]
+
+    def for_passage(self, passage: str) -> Parties:
+        """The usual ones, unless the passage uses others. "The user" in a passage may be anybody."""
+        parties = {}
+        for role, common in self._common.items():
+            own = (each for each in common if role == "provider" or not each.name)
+            parties[role] = next((each for each in own if self._book.names(role, each, passage)), common[0])
+        return parties
+
+
 @cache
 def phrasebook(language: str) -> Phrasebook | None:
     """None for a language without one: English wording is of no use in its contracts."""

@@ -9,7 +9,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from claudette.accounts.audit import record
-from claudette.analysis.exports.as_redline import clean_copy
 from claudette.analysis.exports.characters import printable
 from claudette.analysis.report import Report
 from claudette.analysis.suggestions import suggest
@@ -39,7 +38,7 @@ def report_of(draft: ContractDraft) -> Report:
 @transaction.atomic
 def start(document: Document, user: User) -> ContractDraft:
     draft, is_new = ContractDraft.objects.get_or_create(
-        document=document, defaults={"analysis": document.current}
+        document=document, defaults={"analysis_id": document.current_id}
     )
     if is_new:
         report = report_of(draft)
@@ -97,6 +96,8 @@ def accept_rest(draft: ContractDraft, user: User) -> None:
 
 def finish(draft: ContractDraft, user: User) -> None:
     """Files the edited contract, and the original too if it is no version yet. Raises ValidationError."""
+    from claudette.analysis.exports.as_redline import clean_copy  # the site starts without python-docx
+
     document, workspace = draft.document, draft.document.workspace
     if not any(passage.is_edited for passage in draft.passages.all()):
         raise ValidationError(_("Nothing has been changed yet, so there is no new version to file."))

@@ -9,7 +9,7 @@ from django.utils.translation import ngettext
 
 from claudette.analysis.exports.fixes import pieces_of
 from claudette.analysis.exports.presenting import category_in
-from claudette.analysis.suggestions.planning import BLANK
+from claudette.analysis.suggestions.suggestion import BLANK
 from claudette.drafting.models import ContractDraft, DraftPassage
 from claudette.leases.health import worker_problem
 from rationales import GROUNDS, SAFEGUARDS
@@ -30,7 +30,7 @@ def standing(draft: ContractDraft, language: str, since: int = 0) -> dict[str, A
         "fixed": _("Fixed"),
         "kept": _("Kept"),
     }
-    told = []
+    told: list[dict[str, Any]] = []
     for passage, own, state in zip(passages, outcomes, states, strict=True):
         told.append({"state": state, "label": labels[state], "lines": _lines(passage, own or [], language)})
         if passage.revision > since:

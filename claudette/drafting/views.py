@@ -62,6 +62,9 @@ def start(request: MemberRequest, document: Document) -> HttpResponse:
 @for_draft(Role.VIEWER)
 def page(request: MemberRequest, draft: ContractDraft) -> HttpResponse:
     _note_use(draft)
+    if draft.checked and not draft.outcomes:  # the check failed, so it is tried again
+        ContractDraft.objects.filter(pk=draft.pk).update(checked=0)
+        draft.checked = 0
     report, passages, language = editing.report_of(draft), list(draft.passages.all()), reader_language()
     house = current_draft(request.workspace).house()
     account = Account(report, Options(words=translator(language), house=house))

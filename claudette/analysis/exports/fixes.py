@@ -7,7 +7,7 @@ from claudette.analysis.exports.characters import printable
 from claudette.analysis.report import Finding, Report
 from claudette.analysis.suggestions import Suggestion, suggest
 from claudette.analysis.suggestions.changes import marked
-from claudette.analysis.suggestions.planning import grounds_of
+from claudette.analysis.suggestions.terms import grounds_of
 from claudette.reading.document import PARAGRAPH_BREAK
 from claudette.translation import Translator
 from rationales import Rationale

@@ -13,6 +13,7 @@ from docx.document import Document
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.opc.exceptions import OpcError
 from docx.opc.oxml import serialize_part_xml
+from docx.opc.part import Part
 from docx.oxml import OxmlElement, parse_xml
 from docx.oxml.ns import qn
 from docx.shared import Cm
@@ -51,7 +52,7 @@ class WordFile:
         own = self._own()
         self.is_own, self.word = own is not None, own or _built(account)
         self._text = WordText(account.report, self.word.styles.element)
-        self._note_parts: list[tuple[docx.opc.part.Part, Element]] = []
+        self._note_parts: list[tuple[Part, Element]] = []
         roots = self._read()
         used = (each.get(_ID, "") for root in roots for each in root.iterfind(f".//*[@{_ID}]"))
         self._revision_ids = count(max((int(each) for each in used if each.isdecimal()), default=0) + 1)
@@ -82,7 +83,7 @@ class WordFile:
             return []
         own = [index for at, index in places.items() if clauses[0].start <= at < clauses[-1].end]
         pieces = [piece for piece in self._text.between(min(own), max(own) + 1) if _run(piece) is not None]
-        look = _run(max(pieces, key=lambda piece: len(piece.text))).find(RPR)
+        look = max(pieces, key=lambda piece: len(piece.text)).node.getparent().find(RPR)
         spans = [(_span(change, places), change.text) for change in changes]
         for (start, end), _ in spans:
             self._text.between(start, end)

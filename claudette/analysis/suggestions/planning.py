@@ -7,113 +7,29 @@ a contract needs only once: its other terms of that kind are deleted.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from enum import StrEnum
-from functools import cache
+from itertools import pairwise
 
 from claudette.analysis.outline import Outline
 from claudette.analysis.report import Finding, Report
 from claudette.analysis.safeguards import REACH
 from claudette.analysis.suggestions import sentences
-from claudette.analysis.suggestions.changes import Rewording
-from claudette.reading.document import PARAGRAPH_BREAK, Span
+from claudette.analysis.suggestions.suggestion import Caution, Suggestion, deleted_note
+from claudette.analysis.suggestions.terms import Term, distinct, term_of
+from claudette.reading.document import PARAGRAPH_BREAK
 from claudette.reading.markers import BULLET, without_markers
-from claudette.translation import gettext_noop, translator
-from rationales import CATEGORIES, GROUNDS, SAFEGUARDS, Rationale, category_named
-from rationales.catalogue import UNDERCUT, Ground
-from rationales.phrasebook import ROLES, Parties, Party, Phrasebook, phrasebook
+from rationales import CATEGORIES, SAFEGUARDS, Rationale
+from rationales.catalogue import UNDERCUT
+from rationales.phrasebook import Names, Parties, Phrasebook, phrasebook
 
 _LABEL = re.compile(r".{1,80}? \| |\w+(?: \w+){0,2}: (?=[A-ZÀ-Ý])")  # a row's first cell, or "In short: "
 _DEFINITION = re.compile(r"\([^()]{0,40}[“\"„«][^()]{1,60}\)")
 _PERIOD = re.compile(r" \(?\d{1,3}\)? [^\W\d]{3}")
 _TITLE_WORDS = 6
-BLANK = re.compile(r"\[[^\[\]]+\]")
-
-
-class Caution(StrEnum):
-    """What a suggestion cannot settle by itself."""
-
-    NO_WORDING = gettext_noop("There is no model wording for part of this. Reword it yourself.")
-    DOUBTFUL = gettext_noop("This does not read like a term of that kind. Check the finding first.")
-    SAYS_MORE = gettext_noop(
-        "The deleted words may also state a harmless right or duty that could not be separated. "
-        "Put back what you need."
-    )
-    DEFINES = gettext_noop("The deleted words define a name that the contract may still need.")
-    PERIOD = gettext_noop("The passage names a number of its own. Make the blanks agree with it.")
-    SPLIT = gettext_noop("Part of the sentence is kept. Check that it still means the same on its own.")
-    LIST_KEPT = gettext_noop("The list is kept. Reword its opening words to match the added sentence.")
-    ELSEWHERE = gettext_noop("This relies on wording that another suggestion adds.")
-    UNDERCUT = gettext_noop("Another sentence takes a safeguard back. Delete that one too.")
-    PROCEDURE = gettext_noop("Other sentences of this section build on this one. Delete or adapt them too.")
-
-
-@dataclass(slots=True)
-class Suggestion:
-    span: Span  # a clause without its number, or a lead-in with its list
-    positions: range  # of its clauses
-    findings: list[tuple[int, Finding]]  # each with its clause's position
-    text: str = ""  # how the passage should read; empty if it should go
-    alone: str = ""  # fair wording in its place that leans on nothing else
-    cautions: list[Caution] = field(default_factory=list)
-    by_house: bool = False
-    kept: list[str] = field(default_factory=list)  # the categories whose terms stay, and gain safeguards
-
-    @property
-    def edit(self) -> Rewording:
-        return Rewording(self.span, self.text)
-
-
-@dataclass(slots=True)
-class _Term:
-    """What one finding calls for."""
-
-    finding: Finding
-    position: int
-    keeps: bool = False  # its sentence stays, and gains safeguards
-    gives: tuple[str, ...] = ()  # the safeguards that it needs, if it is kept or its wording is a bare right
-    wordings: tuple[str, ...] = ()  # in place of its sentence
-    deletes: bool = False
-    by_house: bool = False
-
-    @property
-    def category(self) -> str:
-        return self.finding.category
-
-    @property
-    def denied(self) -> tuple[str, ...]:
-        """The safeguards whose denial is struck from its sentence."""
-        return (*self.gives, *category_named(self.category).eased_by)
-
-
-def grounds_of(finding: Finding) -> list[Ground]:
-    """The one that decides the fix comes first. A user's rationale is fixed as its category's terms are."""
-    if finding.category not in CATEGORIES:
-        return []
-    general = CATEGORIES[finding.category].grounds[0]
-    grounds = (GROUNDS.get(match.id, general) for match in finding.rationales)
-    # Some have safeguards of their own, such as those for ending a contract without cause.
-    return sorted(grounds, key=lambda ground: (ground.fix != "replace", ground.gives == general.gives))
-
-
-def deleted_note(language: str) -> str:
-    """What stands in a contract where a numbered paragraph or a whole section was."""
-    return translator(language).gettext("(Deleted.)")
 
 
 def suggest(report: Report, house: Mapping[str, Rationale] | None = None) -> list[Suggestion]:
     """For the findings that stand, in reading order. `house` has the rationales with their own wording."""
     return _Planner(report, house or {}).suggestions()
-
-
-def _distinct(terms: list[_Term]) -> list[_Term]:
-    """Of terms that the same one safeguard saves, such as arbitration and jurisdiction, one is worded."""
-    first: dict[object, _Term] = {}
-    for term in terms:
-        needs = category_named(term.category).needs
-        is_shared = list(map(len, needs)) == [1] and not term.by_house
-        first.setdefault(needs if is_shared else term.wordings, term)
-    return list(first.values())
 
 
 class _Planner:
@@ -122,11 +38,14 @@ class _Planner:
         self._outline = Outline(report)
         self._said: dict[str, list[int]] = defaultdict(list)  # wording -> where it has been put
         self._kept: set[tuple[int, str]] = set()  # the sections and categories of the terms that stay
-        self._mentions = cache(self._count_mentions)
+        self._named: dict[str, Names] = {}  # by language
 
     def suggestions(self) -> list[Suggestion]:
         passages = self._passages()
-        terms = {each.span: [self._term(*found) for found in each.findings] for each in passages}
+        terms = {
+            each.span: [term_of(found, at, self._book(at), self._house) for at, found in each.findings]
+            for each in passages
+        }
         crowd = Counter((self._section(t.position), t.category) for own in terms.values() for t in own)
 
         def precedence(passage: Suggestion) -> tuple[bool, int, bool]:
@@ -168,25 +87,7 @@ class _Planner:
             return position
         return self._opener(lead_in, findings)
 
-    def _term(self, position: int, finding: Finding) -> _Term:
-        own = (self._house.get(match.id) for match in finding.rationales)
-        if wordings := tuple(each.wording for each in own if each and each.wording)[:1]:
-            return _Term(finding, position, wordings=wordings, by_house=True)
-        book, grounds = self._book(position), grounds_of(finding)
-        if not (book and grounds):
-            return _Term(finding, position)
-        leading, general = grounds[0], CATEGORIES[finding.category].grounds[0]
-        is_bare_right = leading.fix == "add" or (general.fix == "add" and leading.wording == general.wording)
-        return _Term(
-            finding,
-            position,
-            keeps=all(ground.fix == "add" for ground in grounds),
-            gives=leading.gives if is_bare_right else (),
-            wordings=(book.wording(leading.id),),
-            deletes=all(ground.fix == "delete" for ground in grounds),
-        )
-
-    def _word(self, passage: Suggestion, terms: list[_Term]) -> None:
+    def _word(self, passage: Suggestion, terms: list[Term]) -> None:
         first = passage.positions.start
         passage.text = passage.alone = old = self._report.text[slice(*passage.span)]
         if not all(term.wordings for term in terms):
@@ -197,9 +98,9 @@ class _Planner:
             passage.text = passage.alone = " ".join(dict.fromkeys(term.wordings[0] for term in terms))
             passage.by_house = True
             return
-        parties = self._parties(book, first, old)
+        parties = self._names(book, self._clauses[first].language).for_passage(old)
         passage.by_house = any(term.by_house for term in terms)
-        alone = (sentence for term in _distinct(terms) for sentence in self._in_full(book, term))
+        alone = (sentence for term in distinct(terms) for sentence in self._in_full(book, term))
         passage.alone = book.fill(" ".join(dict.fromkeys(alone)), parties)
         label = "".join(_LABEL.findall(old)[:1]) if _LABEL.match(old) else ""
         if len(passage.positions) > 1:
@@ -218,7 +119,7 @@ class _Planner:
         added += [
             each for term, safeguard in wanted for each in self._safeguard(book, passage, term, safeguard)
         ]
-        for term in _distinct([term for term in terms if not term.keeps and not term.deletes]):
+        for term in distinct([term for term in terms if not term.keeps and not term.deletes]):
             added += self._replacement(book, passage, term)
         gap = PARAGRAPH_BREAK if PARAGRAPH_BREAK in kept else " "
         text = gap.join(filter(None, [kept, book.fill(" ".join(added), parties)]))
@@ -231,7 +132,7 @@ class _Planner:
             passage.text = passage.alone
         self._caution(book, passage, terms)
 
-    def _is_no_term(self, book: Phrasebook, text: str, terms: list[_Term]) -> bool:
+    def _is_no_term(self, book: Phrasebook, text: str, terms: list[Term]) -> bool:
         """A title, or a right of the customer's, which a proviso would only cut down."""
         if len(text.split()) <= _TITLE_WORDS and not sentences.takes_a_proviso(text) and text.istitle():
             return True
@@ -240,7 +141,7 @@ class _Planner:
         return is_power and any(re.fullmatch(way["found"], subject) for way in book.drafting["customer"])
 
     def _reword_sentence(
-        self, book: Phrasebook, passage: Suggestion, old: str, terms: list[_Term], parties: Parties
+        self, book: Phrasebook, passage: Suggestion, old: str, terms: list[Term], parties: Parties
     ) -> str:
         """What stays of it. A term whose words cannot stay is no longer one that `keeps`."""
         if not all(term.by_house or book.tells(term.category, old) for term in terms):
@@ -280,7 +181,7 @@ class _Planner:
             passage.cautions.append(Caution.SPLIT)
         return " ".join(kept)
 
-    def _reword_list(self, book: Phrasebook, passage: Suggestion, terms: list[_Term]) -> str:
+    def _reword_list(self, book: Phrasebook, passage: Suggestion, terms: list[Term]) -> str:
         texts = {at: self._report.text[self._body(at) : self._clauses[at].end] for at in passage.positions}
         starts = {self._clauses[at].start: at for at in passage.positions}
         gone: set[int] = set()
@@ -300,13 +201,14 @@ class _Planner:
             term.keeps = term.keeps and term.position not in gone
         if left and left[-1] != passage.positions[-1]:
             texts[left[-1]] = sentences.closed(book, texts[left[-1]])
-        return "".join(
-            (self._report.text[self._clauses[at - 1].end : self._body(at)] if at != left[0] else "")
-            + texts[at]
-            for at in left
-        )
+        pieces = [texts[at] for at in left[:1]]
+        for before, at in pairwise(left):
+            # What is left of an item keeps the item's line and number.
+            opener = max(self._outline.paragraphs[at].start, before + 1)
+            pieces += [self._report.text[self._clauses[opener - 1].end : self._body(opener)], texts[at]]
+        return "".join(pieces)
 
-    def _stating(self, book: Phrasebook, passage: Suggestion, term: _Term, flagged: list[int]) -> set[int]:
+    def _stating(self, book: Phrasebook, passage: Suggestion, term: Term, flagged: list[int]) -> set[int]:
         """The clauses that go with a term of a list. Items go with a lead-in that itself states the term."""
         whole = self._outline.with_items(term.position)
         if len(whole) == 1:
@@ -320,12 +222,12 @@ class _Planner:
         passage.cautions += [Caution.LIST_KEPT] * (not flagged)
         return {at for item in flagged for at in self._outline.with_items(item)}
 
-    def _lacking(self, term: _Term) -> list[str]:
+    def _lacking(self, term: Term) -> list[str]:
         # Any mention of refunds may be taken for the promise of one, and a second promise does no harm.
         given = {safeguard.id for safeguard in term.finding.safeguards} - {"refund"}
         return [safeguard for safeguard in term.gives if safeguard not in given]
 
-    def _takes_provisos(self, book: Phrasebook, term: _Term, sentence: str) -> bool:
+    def _takes_provisos(self, book: Phrasebook, term: Term, sentence: str) -> bool:
         """Not if they would seem to limit something else, such as a promise of notice."""
         promises = sentences.duties(book, sentence) > 1 and any(
             cue[0] == "+" for cue in self._clauses[term.position].cues
@@ -335,7 +237,7 @@ class _Planner:
         is_a_right = not is_vague or sentences.duties(book, sentence) > 0
         return sentences.takes_a_proviso(sentence) and is_last and is_a_right and not promises
 
-    def _provisos(self, book: Phrasebook, term: _Term, is_simple: bool) -> list[str]:
+    def _provisos(self, book: Phrasebook, term: Term, is_simple: bool) -> list[str]:
         """Takes from the term what is better said in its own sentence: its limits, and what would repeat."""
         adds, provisos = book.adds(term.category), book.provisos(term.category)
         taken = [
@@ -348,13 +250,13 @@ class _Planner:
         term.gives = tuple(safeguard for safeguard in term.gives if safeguard not in taken)
         return [provisos[safeguard] for safeguard in taken]
 
-    def _applying(self, book: Phrasebook, terms: list[_Term]) -> list[str]:
+    def _applying(self, book: Phrasebook, terms: list[Term]) -> list[str]:
         """For terms that took no proviso, a short sentence in place of those that would repeat."""
         conditions = [each for term in terms for each in self._provisos(book, term, is_simple=False)]
         sentence = sentences.applying(book, list(dict.fromkeys(conditions)))
         return [sentence] if sentence else []
 
-    def _safeguard(self, book: Phrasebook, passage: Suggestion, term: _Term, safeguard: str) -> list[str]:
+    def _safeguard(self, book: Phrasebook, passage: Suggestion, term: Term, safeguard: str) -> list[str]:
         """The sentence that gives it, unless the section has that already."""
         sentence, section = book.adds(term.category).get(safeguard), self._outline.sections[term.position]
         if sentence is None:
@@ -365,7 +267,7 @@ class _Planner:
         self._said[sentence].append(term.position)
         return [sentence]
 
-    def _replacement(self, book: Phrasebook, passage: Suggestion, term: _Term) -> list[str]:
+    def _replacement(self, book: Phrasebook, passage: Suggestion, term: Term) -> list[str]:
         [wording] = term.wordings
         if self._said[wording] or (
             term.gives and (self._section(term.position), term.category) in self._kept
@@ -380,11 +282,11 @@ class _Planner:
         wanted = (safeguard for safeguard in term.gives if SAFEGUARDS[safeguard].reach == "section")
         return [wording, *(each for s in wanted for each in self._safeguard(book, passage, term, s))]
 
-    def _in_full(self, book: Phrasebook, term: _Term) -> list[str]:
+    def _in_full(self, book: Phrasebook, term: Term) -> list[str]:
         adds = book.adds(term.category)
         return [*term.wordings, *(adds[s] for s in term.gives if SAFEGUARDS[s].reach == "section")]
 
-    def _serves(self, sentence: str, safeguard: str, term: _Term) -> bool:
+    def _serves(self, sentence: str, safeguard: str, term: Term) -> bool:
         """Whether it has been put where it counts for this term too."""
         reach, section = SAFEGUARDS[safeguard].reach, self._outline.sections[term.position]
         return any(
@@ -398,7 +300,7 @@ class _Planner:
         if not any(at in passage.positions for at in self._said[wording]):
             passage.cautions.append(Caution.ELSEWHERE)
 
-    def _caution(self, book: Phrasebook, passage: Suggestion, terms: list[_Term]) -> None:
+    def _caution(self, book: Phrasebook, passage: Suggestion, terms: list[Term]) -> None:
         old = self._report.text[slice(*passage.span)]
         if any(each not in passage.text for each in _DEFINITION.findall(old)):
             passage.cautions.append(Caution.DEFINES)
@@ -438,26 +340,11 @@ class _Planner:
             ):
                 passage.text = deleted_note(self._clauses[first].language)
 
-    def _parties(self, book: Phrasebook, position: int, passage: str) -> Parties:
-        """The contract's usual names, but for a passage that uses other ones."""
-        language = self._clauses[position].language
-        parties = {}
-        for role in ROLES.values():
-            counts = self._mentions(language, role)
-            common = [party for party, count in counts[:2] if count * 20 >= counts[0][1]]
-            # "The user" in a passage may be anybody.
-            own = (each for each in common if role == "provider" or not each.name)
-            parties[role] = next((each for each in own if book.names(role, each, passage)), counts[0][0])
-        return parties
-
-    def _count_mentions(self, language: str, role: str) -> list[tuple[Party, int]]:
-        book = phrasebook(language)
-        text = " ".join(clause.text for clause in self._clauses if clause.language == language)
-        counts = book.mentions(role, text).most_common(3) if book else []
-        return [(party, count) for party, count in counts if count > 1 or not party.name] or [
-            *counts[:1],
-            (Party(0), 0),
-        ]
+    def _names(self, book: Phrasebook, language: str) -> Names:
+        if language not in self._named:
+            own = (clause.text for clause in self._clauses if clause.language == language)
+            self._named[language] = Names(book, " ".join(own))
+        return self._named[language]
 
     def _book(self, position: int) -> Phrasebook | None:
         return phrasebook(self._clauses[position].language)

@@ -11,7 +11,7 @@ from claudette.analysis.analyzer import Analyzer
 from claudette.analysis.outline import Outline
 from claudette.analysis.passages import bare, passages_of
 from claudette.analysis.report import Clause, Finding, Report
-from claudette.analysis.suggestions.planning import BLANK, Suggestion, deleted_note
+from claudette.analysis.suggestions.suggestion import BLANK, Suggestion, deleted_note
 from claudette.analysis.weighing import weigh
 from claudette.reading.clauses import split_clauses
 from claudette.reading.document import PARAGRAPH_BREAK, Block, Paragraph, Segment, Span
