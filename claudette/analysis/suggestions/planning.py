@@ -136,9 +136,7 @@ class _Planner:
         """A title, or a right of the customer's, which a proviso would only cut down."""
         if len(text.split()) <= _TITLE_WORDS and not sentences.takes_a_proviso(text) and text.istitle():
             return True
-        subject = sentences.sole_subject(book, text)
-        is_power = all(term.keeps and "notice" in term.denied for term in terms)
-        return is_power and any(re.fullmatch(way["found"], subject) for way in book.drafting["customer"])
+        return all(term.is_a_power for term in terms) and sentences.is_the_customers(book, text)
 
     def _reword_sentence(
         self, book: Phrasebook, passage: Suggestion, old: str, terms: list[Term], parties: Parties
@@ -154,6 +152,8 @@ class _Planner:
                 for term in terms
                 if book.tells(term.category, part) or not book.tells(term.category, old) or term.by_house
             ]
+            if sentences.is_the_customers(book, part):
+                here = [term for term in here if not term.is_a_power]
             staying = [term for term in here if term.keeps]
             mended = sentences.without_denials(book, part, [s for term in staying for s in term.denied])
             # "We may end it without liability" has lost its exclusion with the phrase that was struck.

@@ -34,10 +34,11 @@ def ending(book: Phrasebook, text: str) -> str:
     return last.rpartition(f",{book.drafting['last_condition']}")[2]
 
 
-def sole_subject(book: Phrasebook, text: str) -> str:
-    """What stands before the sentence's one right or duty, if it has just one."""
+def is_the_customers(book: Phrasebook, text: str) -> bool:
+    """Whether it states one right or duty, and that of the customer alone."""
     found = list(re.finditer(book.drafting["duties"], text, re.IGNORECASE))
-    return text[: found[0].start()].strip() if len(found) == 1 else ""
+    subject = text[: found[0].start()].strip() if len(found) == 1 else ""
+    return any(re.fullmatch(way["found"], subject) for way in book.drafting["customer"])
 
 
 def duties(book: Phrasebook, text: str) -> int:
@@ -68,6 +69,7 @@ def without_denials(book: Phrasebook, sentence: str, safeguards: Iterable[str]) 
         rf",\s*(?:{tie}\s*)?{_CUT}\s*,(?=\s*{tie})": ",",
         rf",\s*(?:{tie}\s*)?{_CUT}\s*,": "",
         rf"\s+{tie}\s*{_CUT}(?=,)": "",
+        rf",\s*{_CUT}\s+(?:{book.drafting['last_condition'].strip()})\s": ", ",
         rf"\s*{_CUT}": "",
     }
     for pattern, replacement in tidying.items():

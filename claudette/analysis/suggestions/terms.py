@@ -24,6 +24,11 @@ class Term:
         return self.finding.category
 
     @property
+    def is_a_power(self) -> bool:
+        """One of the provider's, which it should use only after notice."""
+        return self.keeps and "notice" in self.denied
+
+    @property
     def denied(self) -> tuple[str, ...]:
         """The safeguards whose denial is struck from its sentence."""
         return (*self.gives, *category_named(self.category).eased_by)

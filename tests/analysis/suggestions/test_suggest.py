@@ -58,6 +58,12 @@ def test_a_wrong_flag_does_not_cut_down_the_customers_own_right():
     assert suggestion.cautions == [Caution.DOUBTFUL]
 
 
+def test_the_customers_half_of_a_sentence_keeps_its_freedom():
+    text = one("You may cancel at any time, and we may terminate at any time.", "TER-24").text
+    assert text.startswith("You may cancel at any time. We may terminate")
+    assert "terminate at any time" not in text
+
+
 def test_a_harmless_half_is_kept():
     suggestion = one("You must lock your bicycle; we are not liable for anything.", "LTD-10")
     assert suggestion.text.startswith("You must lock your bicycle. We are liable for")
