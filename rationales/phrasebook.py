@@ -12,7 +12,6 @@ from rationales.translations import drafting_tables
 
 ROLES = {"we": "provider", "you": "customer"}
 _INNERMOST = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
-_NO_FORMS = ("found", "voice")
 _SAME_DENIALS = {"serious_grounds": "valid_reason", "same_right": "valid_reason"}
 
 
@@ -60,11 +59,9 @@ class Phrasebook:
         )
 
     def names(self, role: str, party: Party, text: str) -> bool:
-        """Whether the text has the party's name or, for one without, any of its pronouns."""
-        way = self.drafting[role][party.way]
-        words = [party.name] if party.name else [way[key] for key in way if key not in _NO_FORMS and way[key]]
-        ending = "" if party.name else r"\b"  # a name may be a stem
-        return any(re.search(rf"\b{re.escape(word)}{ending}", text, re.IGNORECASE) for word in words)
+        """A name may be a stem, or be in capitals."""
+        pattern = rf"(?i)\b{re.escape(party.name)}" if party.name else self.drafting[role][party.way]["found"]
+        return re.search(pattern, text) is not None
 
     def fill(self, wording: str, parties: Parties) -> str:
         """Braces that hold no placeholder stay as they are, since users write wording too."""
@@ -73,7 +70,7 @@ class Phrasebook:
             key: (form, parties[role].name)
             for role, way in ways.items()
             for key, form in way.items()
-            if key not in _NO_FORMS
+            if key not in ("found", "voice")
         }
 
         def filled(match: re.Match[str]) -> str:
