@@ -9,6 +9,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.mail import get_connection, send_mail
+from django.core.mail.message import sanitize_address
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -59,19 +60,33 @@ def end_links_made_by(membership: Membership) -> None:
     Link.objects.filter(made_by=person, user__memberships__workspace=workspace).delete()
 
 
-def mail_link(address: str | None, subject: str, words: str, link: str) -> bool:
-    """False if there is no mail server, or it refused. Without an address it only greets the server."""
+def mail_link(address: str, subject: str, words: str, link: str) -> bool:
+    """False if there is no mail server, or it refused."""
     if not settings.SENDS_EMAIL:
         return False
-    body = "\n\n".join([words, link, _("The link works once.")])
     try:
-        with get_connection() as server:
-            if address:
-                send_mail(subject, body, None, [address], connection=server)
+        send_mail(subject, "\n\n".join([words, link, _("The link works once.")]), None, [address])
     except OSError:
         logger.exception("e-mail not sent")
         return False
     return True
+
+
+def takes_mail_for(address: str) -> bool:
+    """Offers the mail server an envelope, and sends nothing."""
+    try:
+        sender, to = (sanitize_address(each, "utf-8") for each in (settings.DEFAULT_FROM_EMAIL, address))
+        with get_connection() as backend:
+            if not (server := getattr(backend, "connection", None)):  # mail goes to a file or the console
+                return True
+            server.ehlo_or_helo_if_needed()
+            replies = [server.mail(sender), server.rcpt(to)]
+    except (OSError, ValueError):  # the second for an address that no envelope can hold
+        logger.exception("e-mail not sent")
+        return False
+    if refusals := [code for code, _words in replies if code >= 300]:
+        logger.error("e-mail not sent", extra={"fields": {"reply": refusals[0]}})
+    return not refusals
 
 
 def reset_wording() -> tuple[str, str]:

@@ -28,6 +28,10 @@ def test_nobody_is_told_that_an_unsent_link_is_on_its_way(owner, viewer, client,
     assert not mail_server.received
 
 
-def test_a_server_that_is_down_does_not_tell_who_has_an_account(db, client, mail_server):
-    mail_server.manner = "hangs"
-    assert "could not be sent" in client.post("/reset/", {"email": "nobody@example.org"}).text
+@pytest.mark.parametrize("manner", ["accepts", "refuses", "refuses the text", "hangs"])
+def test_the_answer_does_not_tell_who_has_an_account(viewer, client, mail_server, manner):
+    mail_server.manner = manner
+    addresses = (viewer.user.email, "nobody@example.org", "nobody@żółć.example.org")
+    answers = {client.post("/reset/", {"email": each}).status_code for each in addresses}
+    assert answers == {200 if manner in ("refuses", "hangs") else 302}
+    assert [mail["To"] for mail in mail_server.received] == [viewer.user.email] * (manner == "accepts")

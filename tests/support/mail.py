@@ -16,11 +16,11 @@ class Conversation(StreamRequestHandler):
         self.wfile.write(b"220 Ready\r\n")
         for line in self.rfile:
             verb = line[:4].upper()
-            if verb == b"DATA":
+            refused = verb == {"refuses": b"RCPT", "refuses the text": b"DATA"}.get(self.server.manner)
+            if verb == b"DATA" and not refused:
                 self.wfile.write(b"354 Go on\r\n")
                 message = b"".join(iter(self.rfile.readline, b".\r\n"))
                 self.server.received.append(email.message_from_bytes(message, policy=email.policy.default))
-            refused = verb == b"RCPT" and self.server.manner == "refuses"
             self.wfile.write(
                 b"550 No\r\n" if refused else b"221 Bye\r\n" if verb == b"QUIT" else b"250 OK\r\n"
             )
@@ -28,7 +28,7 @@ class Conversation(StreamRequestHandler):
 
 @pytest.fixture
 def mail_server(settings):
-    """Its `manner` is "accepts", "refuses" or "hangs". What it accepts is in `received`."""
+    """Its `manner` is "accepts", "refuses", "refuses the text" or "hangs". `received` has what it took."""
     with ThreadingTCPServer(("127.0.0.1", 0), Conversation) as server:
         server.manner, server.received = "accepts", []
         settings.SENDS_EMAIL, settings.EMAIL_TIMEOUT = True, 1

@@ -60,11 +60,10 @@ def forgot_password(request: HttpRequest) -> HttpResponse:
         email = form.cleaned_data["email"]
         if refusal := _throttled(request, f"reset:{email}", RESETS_PER_ACCOUNT):
             return refusal
-        user = User.objects.filter(username=email).first()
-        # The server is tried for an unknown address too, or its being down would tell who has an account.
-        if links.mail_link(
-            email if user else None, *links.reset_wording(), links.issue_reset(user) if user else ""
-        ):
+        # The answer rests on the envelope alone, or a refusal would tell who has an account.
+        if links.takes_mail_for(email):
+            if user := User.objects.filter(username=email).first():
+                links.mail_link(email, *links.reset_wording(), links.issue_reset(user))
             messages.success(request, _("If that address has an account, a link is on its way."))
             return redirect(settings.LOGIN_URL)
         form.add_error(None, _("The e-mail could not be sent. Try later, or ask an owner for a reset link."))
