@@ -1,7 +1,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Field, Model
 
 
@@ -27,3 +27,17 @@ def insert_rows(
         else:
             marks = ", ".join(["%s"] * len(fields))
             cursor.executemany(f"INSERT INTO {target} VALUES ({marks})", [(*prefix, *row) for row in rows])
+
+
+def update_rows(model: type[Model], names: Sequence[str], changed: Iterable[Model]) -> None:
+    """One prepared statement for them all, where `bulk_update` would build an expression for each value."""
+    fields: list[Field] = [model._meta.get_field(name) for name in (*names, "id")]  # type: ignore[misc]
+    database = connections[DEFAULT_DB_ALIAS]  # `connection` looks it up anew at each use
+    *values, which = (f"{database.ops.quote_name(str(field.column))} = %s" for field in fields)
+    table = database.ops.quote_name(model._meta.db_table)
+    rows = [
+        [field.get_db_prep_save(getattr(each, field.attname), database) for field in fields]
+        for each in changed
+    ]
+    with database.cursor() as cursor:
+        cursor.executemany(f"UPDATE {table} SET {', '.join(values)} WHERE {which}", rows)

@@ -17,6 +17,7 @@ from claudette.accounts.access import scoped
 from claudette.accounts.audit import record as record_event
 from claudette.accounts.models import Workspace
 from claudette.analysis.passages import bare
+from claudette.documents.bulk import update_rows
 from claudette.documents.models import Clause, Document, StoredReport, text_hash
 from claudette.documents.reports import lock_verdicts, readable
 from claudette.review.answers import Answer, AnswerError, AnswerTerms
@@ -27,7 +28,7 @@ from rationales import CATEGORIES, FIRST_RELEASE_CATEGORIES
 
 _NAMESPACE = UUID("5f0c1d0e-6d1b-4a57-9b1e-3c2a8f7d4e60")
 _LATER_FIELDS = ("set_aside", "list_items", "heading", "document_digest")  # when empty, no part of an id
-_PLACE = ["document", "position", "language", "lead_in", "list_items", "heading", "key"]
+_PLACE = ["document", "position", "language", "lead_in", "list_items", "heading", "text", "text_hash", "key"]
 _SOURCE = ["document_name", "origin", "document_digest"]
 
 
@@ -72,16 +73,8 @@ def import_records(workspace: Workspace, records: dict[int, Record], user: User)
     lines = list(records)
     for first in range(0, len(lines), CHUNK):
         importer.store(lines[first : first + CHUNK])
-    homeless = scoped(workspace, Item).filter(document=None)
-    names = homeless.values("document_name")
-    nameless = scoped(workspace, Clause).filter(
-        text_hash__in=homeless.filter(document_name="").values("text_hash")
-    )
-    documents = readable(workspace).order_by("created_at")
-    ids = {record.document_id for record in records.values() if record.document_id}
-    named = documents.filter(pk__in=ids)
-    for document in (*named, *documents.filter(Q(name__in=names) | Q(pk__in=nameless.values("document")))):
-        importer.keys |= _adopt(document)
+    for document, claimed in _claims(workspace):
+        importer.keys |= _adopt(document, [item for item in claimed if item.pk and not item.document_id])
     settle_keys(workspace.pk, importer.keys)
     record_event(workspace, user, "judgements.imported", added=importer.result.added + importer.result.edited)
     return importer.result
@@ -89,44 +82,60 @@ def import_records(workspace: Workspace, records: dict[int, Record], user: User)
 
 def adopt(document: Document) -> None:
     """Gives an indexed document the imported judgements that are about it, so they go when it does."""
-    if keys := _adopt(document):
+    homeless = Item.objects.filter(workspace=document.workspace_id, document=None)
+    in_it = Q(text_hash__in=document.clauses.values("text_hash")) | Q(key__in=document.clauses.values("key"))
+    claimed = homeless.filter(Q(origin=str(document.pk)) | in_it & Q(document_name__in=[document.name, ""]))
+    if keys := _adopt(document, list(claimed)):
         settle_keys(document.workspace_id, keys)
 
 
-def _adopt(document: Document) -> set[str]:
-    homeless, own_id = Item.objects.filter(workspace=document.workspace_id, document=None), str(document.pk)
-    in_it = Q(text_hash__in=document.clauses.values("text_hash")) | Q(key__in=document.clauses.values("key"))
-    found = list(homeless.filter(Q(origin=own_id) | in_it & Q(document_name__in=[document.name, ""])))
+def _claims(workspace: Workspace) -> list[tuple[Document, list[Item]]]:
+    """What `adopt` would find for each document, all in one pass. Those that an item names by id go first."""
+    homeless = scoped(workspace, Item).filter(document=None)
+    by_origin, by_words = defaultdict(list), defaultdict(list)
+    for item in homeless.defer("sketch", "why", "verdict"):
+        by_origin[item.origin].append(item)
+        for words in (item.key, item.text_hash):
+            by_words[item.document_name, words].append(item)
+    names = dict(readable(workspace).order_by("created_at").values_list("pk", "name"))
+    claims = {
+        pk: {*by_origin.get(str(pk), ())} for pk in sorted(names, key=lambda pk: str(pk) not in by_origin)
+    }
+    for field in ("key", "text_hash"):
+        alike = scoped(workspace, Clause).filter(**{f"{field}__in": homeless.values(field)})
+        for pk, words in alike.values_list("document", field).iterator():
+            claims[pk].update(by_words.get((names[pk], words), ()), by_words.get(("", words), ()))
+    documents = Document.objects.in_bulk([pk for pk in claims if claims[pk]])
+    return [(documents[pk], sorted(claims[pk], key=lambda item: item.pk)) for pk in claims if pk in documents]
+
+
+def _adopt(document: Document, found: list[Item]) -> set[str]:
     if not found:
         return set()
+    own_id = str(document.pk)
     digests = ("", _digest_of(document) if any(item.document_digest for item in found) else "")
     found = [item for item in found if item.origin == own_id or item.document_digest in digests]
     if len({item.origin for item in found} - {""}) > 1:  # namesakes that nothing tells apart
         found = [item for item in found if item.origin in ("", own_id)]
-    clauses, wanted = defaultdict(list), {bare(item.text) for item in found}
-    alike = [pk for pk, text in document.clauses.values_list("pk", "text") if bare(text) in wanted]
-    for row in Clause.objects.filter(pk__in=alike).order_by("-position"):
-        clauses[bare(row.text)].append(row)
-    own, moved, keys = {item.key: item for item in document.review_items.all()}, [], set()
+    clauses = _clauses_of(document, found)
+    own, moved, keys = {item.key: item for item in document.review_items.all()}, set(), set()
     for item in found:
-        clause = _clause_of(item, clauses[bare(item.text)])
-        if not clause and item.origin != own_id:
+        if item not in clauses and item.origin != own_id:
             continue
-        place = Item.of(clause) if clause else item
-        keys |= {item.key, place.key}
-        if home := own.get(place.key):
+        keys.add(item.key)
+        if item in clauses:
+            item.move_to(clauses[item])
+        item.document, item.document_name, item.origin, item.document_digest = document, "", "", ""
+        home = own.setdefault(item.key, item)
+        if home is not item:
             item.judgements.update(item=home)
             home.audit |= item.audit
             item.delete()
-        else:
-            home = own[place.key] = place
-            home.pk, home.document, home.audit = item.pk, document, item.audit
-            home.document_name = home.origin = home.document_digest = ""
-        moved.append(home)
+        keys.add(home.key)
+        moved.add(home)
     if moved:
         Document.objects.filter(pk=document.pk).update(reviewed=True)
-        fields = [*_PLACE, *_SOURCE, "text", "text_hash", "audit"]
-        Item.objects.bulk_create({*moved}, update_conflicts=True, unique_fields=["id"], update_fields=fields)
+        update_rows(Item, [*_PLACE, *_SOURCE, "audit"], moved)
     return keys
 
 
@@ -137,12 +146,21 @@ def unused_imports(workspace: Workspace) -> QuerySet[Item]:
     )
 
 
-def _clause_of(item: Item, same_words: Sequence[Clause]) -> Clause | None:
+def _clauses_of(document: Document, items: Sequence[Item]) -> dict[Item, Clause]:
     """A row may lack a clause's outer lead-ins and its list. That will do if only one clause can be meant."""
-    fitting = {each.key: each for each in same_words if bare(each.lead_in).endswith(bare(item.lead_in))}
-    if item.key in fitting or item.document_digest or item.list_items:
-        return fitting.get(item.key)
-    return next(iter(fitting.values())) if len(fitting) == 1 else None
+    rows = document.clauses.order_by("-position")  # so that the first of several alike is kept
+    by_key = {row.key: row for row in rows.filter(key__in={item.key for item in items})}
+    found = {item: by_key[item.key] for item in items if item.key in by_key}
+    if vague := [item for item in items if not (item in found or item.document_digest or item.list_items)]:
+        by_words = defaultdict(list)
+        for row in rows:
+            by_words[bare(row.text)].append(row)
+        for item in vague:
+            alike = by_words[bare(item.text)]
+            fitting = {row.key: row for row in alike if bare(row.lead_in).endswith(bare(item.lead_in))}
+            if len(fitting) == 1:
+                (found[item],) = fitting.values()
+    return found
 
 
 def _digest_of(document: Document) -> str:

@@ -6,9 +6,10 @@ from uuid import UUID, uuid4
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from claudette.accounts.audit import record
+from claudette.documents.bulk import update_rows
 from claudette.documents.models import Clause, Document
 from claudette.documents.reports import lock_verdicts
 from claudette.review.answers import Answer, agree, merge
@@ -76,7 +77,7 @@ def settle_keys(workspace_id: int, keys: Collection[str]) -> None:
         marked = {item.key for item in items if _is_marked(item)}
         for item in items:
             _settle(item, logs[item.pk])
-        Item.objects.bulk_create(items, update_conflicts=True, unique_fields=["id"], update_fields=OUTCOME)
+        update_rows(Item, OUTCOME, items)
         # Boilerplate is in every document, but calling it fair matters only to those with a finding on it.
         marked |= {item.key for item in items if _is_marked(item)} | {*some} - {item.key for item in items}
         touched = Q(key__in=marked) | Q(findings__isnull=False)
@@ -84,6 +85,15 @@ def settle_keys(workspace_id: int, keys: Collection[str]) -> None:
         clauses += rows.values_list("document", "position", "key")
         owners |= {item.document_id for item in items if item.document_id}
     spread_verdicts(workspace_id, clauses, owners)
+
+
+def uphold_rulings() -> None:
+    """The first release let an answer in one document pass over a ruling in another. Those are disputes."""
+    same_clause = Item.objects.filter(workspace=OuterRef("workspace"), key=OuterRef("item__key"))
+    passed_over = Exists(same_clause.filter(ruled=False, decided_at__gt=OuterRef("created_at")))
+    rulings = Judgement.objects.standing().filter(passed_over, kind=Kind.RULING)
+    for workspace_id, key in set(rulings.values_list("workspace", "item__key")):
+        settle_keys(workspace_id, [key])
 
 
 def voices_on(item: Item) -> list[Judgement]:

@@ -105,9 +105,15 @@ class Item(models.Model):
     @classmethod
     def of(cls, clause: Clause) -> "Item":
         """Not yet saved."""
-        copied = ("workspace_id", "document_id", "position", "language", "lead_in")
-        place = {name: getattr(clause, name) for name in copied}
-        return cls.new(clause.text, list_items=clause.items, heading=clause.section, **place)
+        item = cls(workspace_id=clause.workspace_id, sketch=sketch(bare(clause.text)))
+        item.move_to(clause)
+        return item
+
+    def move_to(self, clause: Clause) -> None:
+        """To a clause that has its words."""
+        for name in ("document_id", "position", "language", "lead_in", "text", "text_hash", "key"):
+            setattr(self, name, getattr(clause, name))
+        self.list_items, self.heading = clause.items, clause.section
 
     def stored(self) -> "Item":
         """Saves a new item, unless its document has one for this passage already."""

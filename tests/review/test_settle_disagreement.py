@@ -1,9 +1,11 @@
 import pytest
 from django.contrib.auth.models import User
+from django.core.management import call_command
 from django.utils import timezone
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from claudette.documents.models import Document
 from claudette.documents.reports import load_report
 from claudette.review.answers import Answer
 from claudette.review.feedback import give_feedback
@@ -82,6 +84,23 @@ def test_an_annotator_cannot_overturn_a_verdict_from_another_version(
     assert [each.levels for each in settled_judgements(workspace)] == [{TERMINATION: 3}]
 
 
+def test_an_upgrade_restores_a_ruling_that_the_first_release_let_an_annotator_pass_over(
+    annotator, expert, workspace, clause
+):
+    ruled = judge_clause(expert.user, clause, kind="ruling", unilateral_termination=(3, "TER-24"))
+    later = make_document(workspace, make_report([("We may close it.", "TER-24", 3)]))
+    item = judge_clause(annotator.user, later.clauses.get())
+    as_released = {"verdict": item.judgements.get().answer, "decided_at": timezone.now()}
+    Item.objects.filter(pk=item.pk).update(ruled=False, disputed=False, **as_released)
+    Document.objects.update(restated_at=None)
+    call_command("migrate", verbosity=0)
+
+    item.refresh_from_db()
+    assert (item.disputed, item.verdict) == (True, ruled.verdict)
+    assert [each.clearly_count for each in Document.objects.all()] == [1, 1]
+    assert settled_judgements(workspace) == []
+
+
 def test_a_ruling_outranks_a_later_opinion_for_other_documents(annotator, expert, workspace, clause):
     judge_clause(annotator.user, clause)
     judge_clause(expert.user, "We may close it.", kind="ruling", unilateral_termination=(3,))
@@ -92,7 +111,7 @@ def test_a_ruling_outranks_a_later_opinion_for_other_documents(annotator, expert
     assert [each.levels for each in settled_judgements(workspace)] == [{TERMINATION: 3}]
 
 
-@pytest.mark.parametrize("page", ["/review/documents/{}/", "/documents/{}/"])
+@pytest.mark.parametrize("page", ["/review/documents/{}/", "/documents/{}/", "/documents/{}/report/csv/"])
 def test_whoever_saw_the_first_verdict_gives_no_independent_opinion(
     console, annotator, colleague, clause, page
 ):

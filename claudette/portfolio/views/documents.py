@@ -21,10 +21,12 @@ from claudette.portfolio.deleting import delete_documents
 from claudette.portfolio.downloads import download
 from claudette.review.exchange import adopt
 from claudette.review.feedback import FeedbackError, give_feedback
+from claudette.review.leasing import note_reader
 
 
 @for_document(Role.VIEWER)
 def report(request: MemberRequest, document: Document, format: str) -> HttpResponse:
+    note_reader(document, request.user)
     try:
         return download(document, format, reader_language(), near_misses="near_misses" in request.GET)
     except ExportError as error:
