@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from claudette.analysis import Analyzer
-from claudette.commands.clause_cache import ClauseCache
+from claudette.commands.clause_cache import CacheFile
 from claudette.commands.failures import CallError
 from claudette.home import home
 from rationales import PackError, Rationale, parse_pack
@@ -48,7 +48,7 @@ def with_analyzer(command: Callable[..., None]) -> Callable[..., None]:
         if len({rationale.id for rationale in added}) < len(added):
             raise CallError("Two of the packs use the same id.")
         removed = [slot.strip() for group in without for slot in group.split(",") if slot.strip()]
-        cache = None if no_cache else ClauseCache(home() / "clause-cache.sqlite3")
+        cache = None if no_cache else CacheFile(home() / "clause-cache.sqlite3")
         rule_set = _read_rules(rules, added) if rules else None
         command(analyzer=Analyzer(added, removed, rule_set, high_recall, models, cache), **others)
 

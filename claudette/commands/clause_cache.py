@@ -10,7 +10,7 @@ MAX_ENTRIES = 200_000
 _PASSING_TROUBLE = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY")
 
 
-class ClauseCache:
+class CacheFile:
     """Errors count as misses, since a cache only saves time. A damaged file is rebuilt."""
 
     def __init__(self, path: Path) -> None:

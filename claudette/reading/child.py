@@ -11,7 +11,7 @@ from contextlib import suppress
 import msgspec
 
 from claudette.reading import ReadError, Source, read
-from claudette.reading.progress import on_progress
+from claudette.reading.limits import on_progress
 from claudette.reading.wire import Reply, frame, next_message
 
 

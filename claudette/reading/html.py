@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from claudette.reading import limits
 from claudette.reading.document import LEFT_OUT, Extraction, LimitError, NestingError, Paragraph
-from claudette.reading.html_styles import Styles
+from claudette.reading.html_styles import PageStyles
 from claudette.reading.markers import BULLET, marker_at, number_in, numeral
 from claudette.reading.plain import read_lines, read_plain
 from claudette.translation import gettext_noop
@@ -79,7 +79,7 @@ def parse(markup: str) -> LexborHTMLParser:
 
 
 def flatten(tree: LexborHTMLParser) -> Page:
-    walker = _Walker(Styles(tree))
+    walker = _Walker(PageStyles(tree))
     if tree.body:
         walker.visit(tree.body, "body", 0)
     return walker.page
@@ -92,7 +92,7 @@ class _List:
 
 
 class _Walker:
-    def __init__(self, styles: Styles) -> None:
+    def __init__(self, styles: PageStyles) -> None:
         self._styles = styles
         self._slotted: dict[str, list[LexborNode]] = {}
         self.page = Page()

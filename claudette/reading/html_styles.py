@@ -24,7 +24,7 @@ _OPENS = re.compile(
 _WORDING = frozenset({"span", "font", "b", "i", "u", "em", "strong", "small", "sup", "sub", "a", "p", "li"})
 
 
-class Styles:
+class PageStyles:
     """Only rules that name one class or id, and hold on every screen, are followed."""
 
     def __init__(self, tree: LexborHTMLParser) -> None:

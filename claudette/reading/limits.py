@@ -1,5 +1,8 @@
 """Past any of these a document is refused. A 300-page contract has about 150,000 words."""
 
+from collections.abc import Callable
+from contextvars import ContextVar
+
 MEGABYTE = 1024 * 1024
 
 MAX_BYTES = 50 * MEGABYTE
@@ -20,3 +23,6 @@ READ_MEMORY_BYTES = 2048 * MEGABYTE
 
 FETCH_SECONDS = 30
 MAX_REDIRECTS = 5
+
+# Slow but healthy reading, such as OCR, calls this to start the clock again.
+on_progress: ContextVar[Callable[[], None]] = ContextVar("on_progress", default=lambda: None)

@@ -22,7 +22,6 @@ from claudette.reading.document import Extraction, LimitError
 from claudette.reading.identification import likeliest
 from claudette.reading.languages import LANGUAGES
 from claudette.reading.languages.names import names_of
-from claudette.reading.progress import on_progress
 from claudette.translation import gettext_noop
 
 _LEAST_CONFIDENCE = 70  # of 100; below it the words are mostly guesses
@@ -184,7 +183,7 @@ def _turn_needed(image: Image.Image) -> int:
 
 
 def _tesseract(*arguments: str, image: Image.Image | None = None) -> str:
-    on_progress.get()()
+    limits.on_progress.get()()
     try:
         return subprocess.run(
             ["tesseract", *arguments],

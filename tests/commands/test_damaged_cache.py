@@ -6,7 +6,7 @@ from uuid import uuid4
 import pytest
 from django.db import connection
 
-from claudette.commands.clause_cache import ClauseCache
+from claudette.commands.clause_cache import CacheFile
 from claudette.documents import analyzers
 from claudette.documents import cache as site
 from claudette.documents.models import CachedScore, ModelFile
@@ -31,22 +31,22 @@ def computed(cache):
 
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_a_damaged_value_is_computed_again_once(tmp_path, damage):
-    computed(ClauseCache(path := tmp_path / "cache"))
+    computed(CacheFile(path := tmp_path / "cache"))
     with closing(sqlite3.connect(path)) as database, database:
         first = "(SELECT value AS first FROM entry LIMIT 1)"
         database.execute(f"UPDATE entry SET value = {damage} FROM {first} WHERE entry.rowid > 280")
-    assert [computed(ClauseCache(path)) for _ in range(2)] == [20, 0]
+    assert [computed(CacheFile(path)) for _ in range(2)] == [20, 0]
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_a_damaged_file_is_rebuilt(tmp_path, seed):
-    computed(cache := ClauseCache(path := tmp_path / "cache"))
+    computed(cache := CacheFile(path := tmp_path / "cache"))
     cache._database.close()
     chance, data = random.Random(seed), bytearray(path.read_bytes())
     start, length = chance.randrange(len(data) if seed % 2 else 200), chance.choice([8, 300, 5000])
     data[start : start + length] = chance.randbytes(length)
     path.write_bytes(data)
-    assert [computed(ClauseCache(path)) for _ in range(3)][-1] == 0
+    assert [computed(CacheFile(path)) for _ in range(3)][-1] == 0
 
 
 def test_the_site_prefers_what_replaced_a_damaged_value(workspace):

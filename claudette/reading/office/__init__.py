@@ -30,9 +30,9 @@ def read_office_file(
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             package = Package(archive, outer)
             if main := next(filter(docx.MAIN_PART.fullmatch, package.names), ""):
-                return docx.Document(package, main, read_embedded).read()
+                return docx.WordDocument(package, main, read_embedded).read()
             if package.data("mimetype").startswith(odt.MEDIA_TYPE):
-                return odt.Document(package).read()
+                return odt.OpenDocument(package).read()
     except (
         zipfile.BadZipFile,
         zlib.error,

@@ -18,7 +18,7 @@ _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen":
 _MARGIN_PART = re.compile(r"word/(?:header|footer)\d*\.xml")
 
 
-class Document:
+class WordDocument:
     def __init__(self, package: Package, main: str, read_embedded: Callable[[bytes], Extraction]) -> None:
         self._package, self._main, self._read_embedded = package, main, read_embedded
         self._styles = Styles(package.xml("word/styles.xml"))

@@ -18,7 +18,7 @@ _CHARACTERS = {"s": " ", "tab": " ", "line-break": "\n"}
 
 
 @dataclass(slots=True)
-class _List:
+class _Counter:
     style: Element | None
     counts: dict[int, int] = field(default_factory=dict)  # by level, from 1
 
@@ -44,7 +44,7 @@ class _List:
         return number_in(self._level(level).get("start-value"), 1)
 
 
-class Document:
+class OpenDocument:
     def __init__(self, package: Package) -> None:
         if b"encryption-data" in package.data("META-INF/manifest.xml"):
             raise EncryptedError
@@ -53,8 +53,8 @@ class Document:
         parts = (self._shared, self._content)
         self._styles = {style.get("name"): style for part in parts for style in part.iter("style")}
         self._list_styles = {style.get("name"): style for part in parts for style in part.iter("list-style")}
-        self._outline = _List(self._shared.find("styles/outline-style"))
-        self._lists: dict[str | None, _List] = {}  # by id, and the last in each style by its name
+        self._outline = _Counter(self._shared.find("styles/outline-style"))
+        self._lists: dict[str | None, _Counter] = {}  # by id, and the last in each style by its name
         self._notes: list[Paragraph] = []
         self._marker, self._depth = "", 0
         self._found = Extraction([])
@@ -67,7 +67,7 @@ class Document:
         self._found.paragraphs = body + self._notes + small_print(margins)
         return self._found
 
-    def _blocks(self, parent: Element, outer: _List | None = None) -> Iterator[Paragraph]:
+    def _blocks(self, parent: Element, outer: _Counter | None = None) -> Iterator[Paragraph]:
         for element in parent:
             if element.tag in ("p", "h"):
                 yield from self._paragraphs(element)
@@ -86,12 +86,12 @@ class Document:
             elif element.tag not in _SKIPPED and not element.tag.endswith("-source"):
                 yield from self._blocks(element)
 
-    def _items(self, element: Element, outer: _List | None) -> Iterator[Paragraph]:
+    def _items(self, element: Element, outer: _Counter | None) -> Iterator[Paragraph]:
         name = element.get("style-name")
         earlier = element.get("continue-list") or (
             name if element.get("continue-numbering") == "true" else ""
         )
-        counter = outer or self._lists.get(earlier) or _List(self._list_styles.get(name))
+        counter = outer or self._lists.get(earlier) or _Counter(self._list_styles.get(name))
         self._lists[name] = self._lists[element.get("id")] = counter
         self._depth += 1
         for item in element:

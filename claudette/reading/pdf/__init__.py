@@ -11,11 +11,11 @@ import pypdfium2.raw as raw
 from claudette.reading import limits
 from claudette.reading.columns import Piece
 from claudette.reading.document import LEFT_OUT, DamagedError, Extraction, LimitError, ReadError
+from claudette.reading.limits import on_progress
 from claudette.reading.page_layout import lay_out
 from claudette.reading.pdf.gibberish import is_plainly_language, noise_among
 from claudette.reading.pdf.overlays import Drawing
 from claudette.reading.pdf.text import PageText
-from claudette.reading.progress import on_progress
 from claudette.translation import gettext_noop
 
 if TYPE_CHECKING:
