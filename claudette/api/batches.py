@@ -23,6 +23,7 @@ from claudette.documents.submitting import cancel, submit
 from claudette.leases.models import Priority, State
 from claudette.portfolio.deleting import delete_documents
 from claudette.portfolio.downloads import attachment
+from claudette.translation import gettext_noop
 
 ResultFormat = Literal["jsonl", "csv"]
 REPORTS_AT_ONCE = 16
@@ -148,5 +149,7 @@ def _report(name: str | None, packed: bytes | None) -> Report:
     if packed:
         return StoredReport(packed=packed).report()
     if name:
-        return Report.failed(name, "cancelled", "The batch was cancelled before this document's turn.")
-    return Report.failed("", "deleted", "The document has been deleted, and its report with it.")
+        cancelled = gettext_noop("The batch was cancelled before this document's turn.")
+        return Report.failed(name, "cancelled", cancelled)
+    deleted = gettext_noop("The document has been deleted, and its report with it.")
+    return Report.failed("", "deleted", deleted)

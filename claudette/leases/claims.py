@@ -12,9 +12,10 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from claudette.leases.models import PARKED, LeasedJob, Priority, State, lease_end
+from claudette.translation import gettext_noop
 
 Job = TypeVar("Job", bound=LeasedJob)
-CRASHED = "The worker stopped each time it tried this."
+CRASHED = gettext_noop("The worker stopped each time it tried this.")
 
 
 def job_models(queue: str | None = None) -> list[type[LeasedJob]]:

@@ -15,6 +15,7 @@ from django.utils.module_loading import import_string
 
 from claudette.leases.claims import Turns, park, release, retry_or_fail
 from claudette.leases.models import JobFailedError, LeasedJob, LeaseLostError, State, lease_end
+from claudette.translation import gettext_noop
 from memnet.encoders import StillDownloadingError
 
 logger = logging.getLogger(__name__)
@@ -61,7 +62,8 @@ def run(job: LeasedJob) -> None:
         logger.exception("job raised", extra=_fields(job))
         if isinstance(error, OperationalError | InterfaceError):
             connection.close()  # if the database is away the next line raises, and the sweep takes over
-        retry_or_fail(held, f"An unexpected error ({type(error).__name__}) occurred. The log has details.")
+        message = gettext_noop("An unexpected error (%(kind)s) occurred. The log has details.")
+        retry_or_fail(held, message % {"kind": type(error).__name__})
     else:
         logger.info("job ran", extra=_fields(job, seconds=round(time.monotonic() - started, 3)))
     finally:

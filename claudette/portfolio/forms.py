@@ -14,7 +14,7 @@ from claudette.portfolio.heatmap import Topic, topic_named
 from claudette.portfolio.models import Service
 from claudette.portfolio.search import Query
 from claudette.portfolio.versions import queue_check
-from claudette.reading import limits
+from claudette.reading import SUFFIXES, limits
 
 
 class ServiceForm(forms.ModelForm):
@@ -83,7 +83,7 @@ class DatedForm(forms.Form):
 
 
 class VersionForm(DatedForm):
-    file = forms.FileField(label=_("File"))
+    file = forms.FileField(label=_("File"), widget=forms.FileInput({"accept": ",".join(sorted(SUFFIXES))}))
     field_order = ["file", "date"]
 
     def clean_file(self) -> Any:

@@ -6,14 +6,17 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from selectolax.lexbor import LexborHTMLParser
 
 from claudette.analysis import Analyzer
 from claudette.analysis.report import Failure
-from claudette.documents.models import Analysis, Document
+from claudette.documents.models import READ, Analysis, Document
 from claudette.documents.reports import load_report
 from claudette.documents.submitting import Submission, submit
 from claudette.leases.models import Priority, Worker
 from claudette.reading import Source
+from claudette.reading.document import LEFT_OUT
+from tests.api.clients import ApiClient
 from tests.support.factories import run_jobs
 
 SAMPLE = (files("claudette.documents") / "sample.md").read_bytes()
@@ -158,3 +161,18 @@ def test_a_long_path_keeps_its_file_s_name(workspace):
         workspace, [Submission("folder/" * 60 + "Acme general terms of sale 2024.pdf", b"x")]
     )
     assert analysis.document.name.endswith("/Acme general terms of sale 2024.pdf")
+
+
+def test_what_was_left_out_is_told_on_the_page_in_downloads_and_by_the_api(annotator, workspace):
+    rtf = rb"{\rtf1 We may {\strike not }close your account at any time and for any reason.\par}"
+    accepted = LexborHTMLParser(annotator.get("/").text).css_first("[name=files]").attributes["accept"]
+    assert {".odt", ".rtf", ".png", ".jpg"} <= set(accepted.split(","))
+    annotator.post("/", {"files": SimpleUploadedFile("terms.rtf", rtf)})
+    run_jobs()
+    page = f"/documents/{Document.objects.get().pk}/"
+    annotator.post(f"{page}again/")
+    run_jobs()
+
+    assert Analysis.objects.filter(outcome__in=READ).count() == 2
+    assert all(LEFT_OUT in annotator.get(each).text for each in (page, f"{page}report/csv/"))
+    assert ApiClient(workspace).get(f"{page}report").json()["remarks"] == [LEFT_OUT]

@@ -5,6 +5,7 @@ from claudette.accounts.workspaces import site_owner
 from claudette.documents.submitting import Submission, submit
 from claudette.leases.models import Worker
 from claudette.operations import metrics, views
+from claudette.operations.queues import JOB_NAMES
 from tests.support.factories import client_for
 
 
@@ -60,3 +61,7 @@ def test_only_the_operator_sees_other_workspaces_jobs_and_the_machines(workspace
         (0, False),
         (1, True),
     ]
+
+
+def test_the_status_page_has_words_for_every_kind_of_job(owner):
+    assert {f"{load.app}.{load.kind}" for load in owner.get("/status/").context["loads"]} == JOB_NAMES.keys()

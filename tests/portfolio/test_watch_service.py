@@ -11,8 +11,9 @@ from markdown_it import MarkdownIt
 from claudette.accounts.models import AuditEvent
 from claudette.api.models import Event, Webhook
 from claudette.documents.models import Document
-from claudette.portfolio.models import Check, Service
+from claudette.portfolio.models import Check, Mail, Service
 from claudette.portfolio.tasks import watch_services
+from claudette.workflows.alerts import announce_failure
 from tests.portfolio.terms import NEW, OLD, TERMINATION
 from tests.support.factories import make_member, run_jobs
 
@@ -94,6 +95,26 @@ def test_new_findings_are_stored_and_announced_once(service, provider, annotator
     assert event["url"] in mail.body
     assert event["findings"]["new"] == 1
     assert TERMINATION not in mail.body + str(event)
+
+
+@pytest.mark.parametrize("manner", ["refuses", "hangs"])
+def test_an_alert_that_the_mail_server_does_not_take_is_sent_later_and_once(
+    annotator, workspace, mail_server, manner
+):
+    service = Service.objects.create(workspace=workspace, name="Opłaty")
+    service.followers.add(annotator.user)
+    mail_server.manner = manner
+    announce_failure(service, "fetch_failed", "The page has gone.")
+    run_jobs()
+    assert not mail_server.received
+
+    mail_server.manner = "accepts"
+    for _ in range(2):
+        Mail.objects.update(due_at=timezone.now())
+        run_jobs()
+    (mail,) = mail_server.received
+    assert (mail["To"], mail["Subject"]) == (annotator.user.email, "Opłaty: check failed")
+    assert f"/w/{workspace.pk}/" in mail.get_content()
 
 
 def test_a_redesign_is_no_version_and_an_unflagged_edit_is_no_alert(service, provider, events, mailoutbox):
