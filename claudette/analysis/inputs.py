@@ -12,6 +12,7 @@ from claudette.analysis.report import Report
 from claudette.reading import ReadError, Reading, Source
 from claudette.reading.isolation import Reader
 from claudette.reading.limits import MAX_BYTES
+from claudette.translation import gettext_noop
 
 Input = Source | os.PathLike[str] | str  # a string is a web address or a path
 Read = tuple[str, Reading] | Report  # a name and its reading, or the report of a failure
@@ -45,7 +46,8 @@ def load(item: Input) -> Source:
             return Source(name_of(item), file.read(MAX_BYTES + 1))
     except OSError as error:
         code = "not_found" if isinstance(error, FileNotFoundError) else "unreadable"
-        raise ReadError(code, f"The file could not be opened: {error.strerror}.") from error
+        message = gettext_noop("The file could not be opened: %(cause)s.")
+        raise ReadError(code, message % {"cause": error.strerror}) from error
 
 
 def _read(item: Input) -> Read:
