@@ -20,14 +20,14 @@ from claudette.api.schemas import BatchState, BatchStatus, Counts
 from claudette.api.webhooks import announce
 from claudette.documents.models import Analysis, Document, StoredReport
 from claudette.documents.submitting import cancel, submit
-from claudette.leases.models import Priority, State
+from claudette.leases.models import UNDER_WAY, Priority, State
 from claudette.portfolio.deleting import delete_documents
 from claudette.portfolio.downloads import attachment
 from claudette.translation import gettext_noop
 
 ResultFormat = Literal["jsonl", "csv"]
 REPORTS_AT_ONCE = 16
-UNFINISHED = Q(analysis__state__in=[State.QUEUED, State.RUNNING])
+UNFINISHED = Q(analysis__state__in=UNDER_WAY)
 # Each item meets exactly one of these.
 STAGES = {
     **{state: Q(analysis__state=state) for state in ("queued", "running", "cancelled")},

@@ -14,7 +14,7 @@ from claudette.analysis.report import Failure, Report
 from claudette.documents.configuration import current_configuration
 from claudette.documents.models import Analysis, Configuration, Document, Download, StoredReport, Upload
 from claudette.leases import claims
-from claudette.leases.models import Priority, State
+from claudette.leases.models import UNDER_WAY, Priority, State
 from claudette.leases.waking import wake
 
 CHUNK_DOCUMENTS = 200
@@ -62,7 +62,7 @@ def reanalyse(
     """Queues documents for the workspace's present model, rationales and rules. Returns how many."""
     configuration = current_configuration(workspace)
     alike = {"configuration": configuration, "for_comparison": for_comparison}
-    waiting = Analysis.objects.filter(**alike, state__in=[State.QUEUED, State.RUNNING]).values("document")
+    waiting = Analysis.objects.filter(**alike, state__in=UNDER_WAY).values("document")
     wanted = documents.filter(workspace=workspace, upload__isnull=False).exclude(pk__in=waiting)
     wanted.filter(status=Document.Status.CANCELLED).update(status=Document.Status.PENDING)
     analyses = Analysis.objects.bulk_create(

@@ -11,7 +11,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from claudette.leases.models import PARKED, LeasedJob, Priority, State, lease_end
+from claudette.leases.models import PARKED, UNDER_WAY, LeasedJob, Priority, State, lease_end
 from claudette.translation import gettext_noop
 
 Job = TypeVar("Job", bound=LeasedJob)
@@ -89,7 +89,7 @@ def unpark(queue: str) -> None:
 
 def cancel(jobs: QuerySet[Job]) -> int:
     """Ends those that have not ended. A running one finds that out at its next write. Returns how many."""
-    pending = jobs.filter(state__in=[State.QUEUED, State.RUNNING])
+    pending = jobs.filter(state__in=UNDER_WAY)
     return pending.update(state=State.CANCELLED, finished_at=timezone.now())
 
 

@@ -30,6 +30,9 @@ class State(models.TextChoices):
     CANCELLED = "cancelled"
 
 
+UNDER_WAY = (State.QUEUED, State.RUNNING)
+
+
 class Priority(models.IntegerChoices):
     BULK = 0
     INTERACTIVE = 1  # somebody is looking at a page
@@ -74,7 +77,7 @@ class LeasedJob(models.Model):
 
     @property
     def pending(self) -> bool:
-        return self.state in (State.QUEUED, State.RUNNING)
+        return self.state in UNDER_WAY
 
     @classmethod
     def due(cls) -> models.QuerySet[Self]:

@@ -17,7 +17,7 @@ from claudette.analysis.comparison import Comparison, compare
 from claudette.analysis.report import Report
 from claudette.documents.models import READ, Analysis, Document
 from claudette.documents.reports import judged_report, report_or_reason
-from claudette.leases.models import Priority, State
+from claudette.leases.models import UNDER_WAY, Priority
 from claudette.portfolio.models import Check, Refresh, Service, Version
 from claudette.review.verdicts import add_verdicts
 
@@ -68,7 +68,7 @@ def queue_check(service: Service, priority: Priority = Priority.INTERACTIVE) -> 
     """Does nothing while another check of the service is under way."""
     # The update also locks the row, so two callers cannot both find no check.
     Service.objects.filter(pk=service.pk).update(checked_at=timezone.now())
-    if not service.checks.filter(state__in=[State.QUEUED, State.RUNNING]).exists():
+    if not service.checks.filter(state__in=UNDER_WAY).exists():
         Check.objects.create(workspace_id=service.workspace_id, service=service, priority=priority)
 
 

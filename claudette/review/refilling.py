@@ -15,7 +15,7 @@ from claudette.accounts.models import Role, Workspace
 from claudette.documents.configuration import current_draft
 from claudette.documents.models import Analysis, Clause, Finding
 from claudette.documents.reports import lock_verdicts
-from claudette.leases.models import State
+from claudette.leases.models import UNDER_WAY
 from claudette.review.likeness import stack
 from claudette.review.models import Item, Judgement, Plan, Refill, Twin
 from claudette.review.selection import AT_RANDOM, BATCH, NEAR_MISS_SHARE, SHORTLIST, select
@@ -28,7 +28,7 @@ COPIES = 5  # rows read for each one wanted, since boilerplate repeats
 
 def refill_soon(workspace: Workspace) -> None:
     jobs = scoped(workspace, Refill)
-    live = Q(state__in=[State.QUEUED, State.RUNNING]) | Q(created_at__gt=timezone.now() - PAUSE)
+    live = Q(state__in=UNDER_WAY) | Q(created_at__gt=timezone.now() - PAUSE)
     if not jobs.filter(live).exists():
         jobs.exclude(live).delete()
         Refill.objects.create(workspace=workspace)

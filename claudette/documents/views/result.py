@@ -25,7 +25,7 @@ from claudette.documents.reports import load_report, report_or_reason
 from claudette.documents.submitting import reanalyse
 from claudette.documents.views.guard import for_document, link_expiry, may_delete
 from claudette.leases.health import worker_problem
-from claudette.leases.models import Priority, State
+from claudette.leases.models import UNDER_WAY, Priority, State
 from claudette.translation import translator
 
 
@@ -111,7 +111,7 @@ def _account(document: Document, report: Report) -> Account:
 
 def _progress(document: Document) -> dict[str, str] | None:
     """What to tell somebody who waits, if an analysis is under way. The key changes when the page should."""
-    pending = document.analyses.filter(state__in=[State.QUEUED, State.RUNNING], for_comparison=False)
+    pending = document.analyses.filter(state__in=UNDER_WAY, for_comparison=False)
     if (analysis := pending.order_by("pk").last()) is None:
         return None
     if analysis.state == State.RUNNING:

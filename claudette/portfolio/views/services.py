@@ -18,7 +18,7 @@ from claudette.accounts.models import Role
 from claudette.documents.models import Analysis, named
 from claudette.documents.submitting import Submission, submit
 from claudette.documents.views.guard import reader_language
-from claudette.leases.models import State
+from claudette.leases.models import UNDER_WAY, State
 from claudette.portfolio.forms import ServiceForm, VersionForm
 from claudette.portfolio.models import Check, Refresh, Service
 from claudette.portfolio.versions import add_version, basis_of, queue_check, queue_refresh
@@ -103,7 +103,7 @@ def _service(request: MemberRequest, pk: int) -> Service:
 
 def _page(request: MemberRequest, service: Service, form: VersionForm) -> HttpResponse:
     # Asked first, so that work which ends meanwhile is either shown or polled for.
-    unfinished = Q(state__in=[State.QUEUED, State.RUNNING])
+    unfinished = Q(state__in=UNDER_WAY)
     checking = service.checks.filter(unfinished).exists()
     comparing = (
         Analysis.objects.filter(unfinished, document__version__service=service).exists()
