@@ -22,7 +22,9 @@ from claudette.documents.reports import load_report, readable
 from claudette.knowledge.models import Trial
 from claudette.leases.claims import cancel, release
 from claudette.leases.health import worker_problem
+from claudette.leases.models import LeasedJob
 from claudette.review.verdicts import add_verdicts
+from claudette.translation import translator
 
 MAX_DOCUMENTS, MAX_FOR_RULES = 100, 1_000  # rules alone need no clause scored again
 TURN_SECONDS = 1  # then waiting uploads go first
@@ -118,6 +120,11 @@ def _kind(old: Finding | None, new: Finding | None) -> str:
     return "reason" if old.rationales[0].id != new.rationales[0].id else ""
 
 
+def problem_of(job: LeasedJob) -> str:
+    """Why it waits, or why it failed."""
+    return worker_problem(job.queue) if job.pending else translator(get_language()).stored(job.error)
+
+
 def trial_context(trial: Trial) -> dict[str, Any]:
     """For knowledge/trial.html. The clauses of documents that were deleted since are left out."""
     rows = scoped(trial.workspace, Clause).filter(
@@ -132,7 +139,7 @@ def trial_context(trial: Trial) -> dict[str, Any]:
     ]
     return {
         "trial": trial,
-        "problem": worker_problem(trial.queue) if trial.pending else trial.error,
+        "problem": problem_of(trial),
         "change_count": sum(trial.totals.values()),
         "document_count": readable(trial.workspace).count(),
         "unsaved": [

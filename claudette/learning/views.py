@@ -6,7 +6,6 @@ from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
@@ -14,11 +13,10 @@ from django_htmx.http import HttpResponseClientRefresh
 from claudette.accounts import audit
 from claudette.accounts.access import MemberRequest, requires
 from claudette.accounts.models import Role
+from claudette.knowledge.previewing import problem_of
 from claudette.learning import snapshots, versions
 from claudette.learning.families import FAMILIES, Family
 from claudette.learning.models import MIN_JUDGEMENTS, Automation, TrainingRun
-from claudette.leases.health import worker_problem
-from claudette.translation import translator
 
 
 class AutomationForm(forms.ModelForm):
@@ -59,11 +57,7 @@ def retrain(request: MemberRequest, family: str) -> HttpResponse:
 @require_safe
 def run(request: MemberRequest, family: str, number: int) -> HttpResponse:
     shown = _run(request, family, number)
-    context: dict[str, Any] = {
-        "run": shown,
-        "problem": worker_problem(shown.queue) if shown.state == "queued" else "",
-    }
-    context["error"] = translator(get_language()).stored(shown.error)
+    context: dict[str, Any] = {"run": shown, "problem": problem_of(shown)}
     if comparison := shown.comparison:
         context["rows"] = [*comparison.named_rows, (_("All"), comparison.total)]
     if request.htmx and not shown.pending:

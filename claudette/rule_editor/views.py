@@ -14,9 +14,8 @@ from claudette.accounts.models import Role
 from claudette.documents import configuration
 from claudette.documents.configuration import current_draft
 from claudette.knowledge.editing import StaleEditError
-from claudette.knowledge.previewing import start_trial, stop_trials, trial_context
+from claudette.knowledge.previewing import problem_of, start_trial, stop_trials, trial_context
 from claudette.knowledge.views.changing import queue_outdated
-from claudette.leases.health import worker_problem
 from claudette.rule_editor import versions
 from claudette.rule_editor.graph import graph_of
 from claudette.rule_editor.models import Drafting, RulesVersion
@@ -182,6 +181,6 @@ def _start_drafting(request: MemberRequest, entered: dict[str, Any]) -> dict[str
 def _drafting_context(job: Drafting) -> dict[str, Any]:
     return {
         "drafting": job,
-        "draft_problem": worker_problem(job.queue) if job.pending else job.error,
+        "draft_problem": problem_of(job),
         "closest": [] if job.pending else closest_examples(job.wording),
     }

@@ -16,7 +16,7 @@ from claudette.documents.models import Finding
 from claudette.home import corpora_folder
 from claudette.knowledge import catalogue, grouping
 from claudette.knowledge.catalogue import Entry
-from claudette.leases.health import worker_problem
+from claudette.knowledge.previewing import problem_of
 from rationales import dump_pack, expert_wording
 
 PER_PAGE = 150
@@ -100,7 +100,7 @@ def unexplained(request: MemberRequest) -> HttpResponse:
     job = grouping.current_grouping(request.workspace)
     context = {
         "job": job,
-        "problem": job and (worker_problem(job.queue) if job.pending else job.error),
+        "problem": job and problem_of(job),
         "groups": grouping.groups_of(job) if job else [],
         "limit": grouping.MAX_CLAUSES,
     }
