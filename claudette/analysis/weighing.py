@@ -53,7 +53,7 @@ def weigh(report: Report, memory: Memory) -> None:
     terms = _join_lists(surroundings)
     for position, clause in enumerate(report.clauses):
         for finding in clause.findings:
-            term = terms.get((position, finding.category), [position])
+            term = terms.get((position, finding.category)) or surroundings.outline.items.get(position) or [position]
             finding.qualified_by = surroundings.spans(position, finding.category)
             _weigh_safeguards(finding, term, surroundings, memory)
             statements = [surroundings.scope.statement_on(at, finding.category) for at in term]
