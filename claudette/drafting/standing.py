@@ -18,7 +18,8 @@ from rationales.translations import translated_rationale, translated_safeguard
 
 def standing(draft: ContractDraft, language: str, since: int = 0) -> dict[str, Any]:
     """The state of each passage, and the words of those that changed after revision `since`."""
-    passages = list(draft.passages.select_related("edited_by").defer("suggested"))
+    passages = list(draft.passages.defer("suggested"))
+    editors = dict(draft.passages.order_by().values_list("edited_by", "edited_by__username").distinct())
     outcomes = draft.outcomes or [None] * len(passages)
     states = [_state(each, own, draft) for each, own in zip(passages, outcomes, strict=True)]
     labels = {
@@ -31,14 +32,17 @@ def standing(draft: ContractDraft, language: str, since: int = 0) -> dict[str, A
         "kept": _("Kept"),
     }
     told: list[dict[str, Any]] = []
+    lines: dict[str, list[tuple[str, str]]] = {}  # most passages stand alike
     for passage, own, state in zip(passages, outcomes, states, strict=True):
-        told.append({"state": state, "label": labels[state], "lines": _lines(passage, own or [], language)})
+        if (key := repr((own, passage.is_edited, _has_blanks(passage)))) not in lines:
+            lines[key] = _lines(passage, own or [], language)
+        told.append({"state": state, "label": labels[state], "lines": lines[key]})
         if passage.revision > since:
             told[-1]["words"] = {
                 "revision": passage.revision,
                 "text": passage.text,
                 "note": passage.note,
-                "by": passage.edited_by.get_username() if passage.edited_by else "",
+                "by": editors.get(passage.edited_by_id) or "",
                 "pieces": list(pieces_of(passage.original, passage.text)),
             }
     counts, is_behind = Counter(states), draft.checked < draft.revision
