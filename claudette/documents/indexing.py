@@ -3,15 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
+from uuid import UUID
 
 from django.utils import timezone
 
 from claudette.analysis import report as reports
 from claudette.analysis.passages import key_of, passages_of
 from claudette.analysis.report import Report
-from claudette.documents.bulk import insert_rows
+from claudette.documents.bulk import insert_rows, update_rows
 from claudette.documents.models import Clause, Document, Finding, text_hash
 
+Clauses = Mapping[int, reports.Clause]  # by position
 CLAUSE_FIELDS = (
     *("position", "start", "end", "text", "text_hash", "key", "lead_in", "items", "section", "page"),
     *("language", "heading", "level", "score", "near_miss_score", "near_miss_category"),
@@ -38,35 +40,50 @@ def index_report(document: Document, report: Report) -> None:
     document.save(update_fields=["current", "status", "language", "checked", "word_count", "clause_count"])
 
 
-def index_standing(judged: Mapping[Document, Report]) -> None:
-    """Takes the same reports with their verdicts. The model's findings keep their rows."""
-    standing: dict[tuple[Any, ...], tuple[Document, reports.Finding]] = {}
-    for document, report in judged.items():
-        tally: dict[str, list[int]] = defaultdict(lambda: [0, 0])
-        for position, clause in enumerate(report.clauses):
-            for finding in filter(lambda each: each.stands, clause.findings):
-                standing[document.pk, position, finding.category] = document, finding
-                tally[finding.category][finding.standing_level == 3] += 1
-        document.tally, document.restated_at = dict(tally), timezone.now()
-        document.potentially_count = sum(potentially for potentially, _ in tally.values())
-        document.clearly_count = sum(clearly for _, clearly in tally.values())
-        document.save(update_fields=["tally", "restated_at", "potentially_count", "clearly_count"])
-
-    rows, moved = Finding.objects.filter(document__in=list(judged)), defaultdict(list)
-    rows.filter(level=0).delete()
-    for pk, was, *place in rows.values_list("pk", "standing", "document", "clause__position", "category"):
-        kept = standing.pop(tuple(place), None)
+def index_standing(judged: Mapping[Document, Clauses]) -> None:
+    """Takes some or all clauses of the same reports, with verdicts. The model's findings keep their rows."""
+    touched = {document.pk: clauses for document, clauses in judged.items()}
+    standing = {
+        (document.pk, position, finding.category): (document, finding)
+        for document, clauses in judged.items()
+        for position, clause in clauses.items()
+        for finding in clause.findings
+        if finding.stands
+    }
+    rows, moved, outworn = Finding.objects.filter(document__in=list(judged)), defaultdict(list), []
+    places = rows.values_list("pk", "level", "standing", "document", "clause__position", "category")
+    for pk, by_model, was, document_id, position, category in places:
+        if position not in touched[document_id]:
+            continue
+        if not by_model:
+            outworn.append(pk)
+            continue
+        kept = standing.pop((document_id, position, category), None)
         if (level := kept[1].standing_level if kept else 0) != was:
             moved[level].append(pk)
+    Finding.objects.filter(pk__in=outworn).delete()
     for level, ids in moved.items():
         Finding.objects.filter(pk__in=ids).update(standing=level)
 
-    clauses = Clause.objects.filter(document__in=list(judged), position__in={place[1] for place in standing})
-    clause_ids = {tuple(place): pk for pk, *place in clauses.values_list("pk", "document", "position")}
+    added = Clause.objects.filter(document__in=list(judged), position__in={place[1] for place in standing})
+    clause_ids = {tuple(place): pk for pk, *place in added.values_list("pk", "document", "position")}
     Finding.objects.bulk_create(
         _finding_row(document, clause_ids[place[:2]], finding, 0)
         for place, (document, finding) in standing.items()
     )
+    _count(list(judged))
+
+
+def _count(documents: list[Document]) -> None:
+    tallies: dict[UUID, dict[str, list[int]]] = defaultdict(dict)
+    rows = Finding.objects.filter(document__in=documents, standing__gt=0).order_by("pk")
+    for document_id, category, level in rows.values_list("document", "category", "standing"):
+        tallies[document_id].setdefault(category, [0, 0])[level == 3] += 1
+    for document in documents:
+        document.tally, document.restated_at = tallies[document.pk], timezone.now()
+        document.potentially_count = sum(potentially for potentially, _ in document.tally.values())
+        document.clearly_count = sum(clearly for _, clearly in document.tally.values())
+    update_rows(Document, ["tally", "restated_at", "potentially_count", "clearly_count"], documents)
 
 
 def _finding_row(document: Document, clause_id: int, finding: reports.Finding, model_level: int) -> Finding:

@@ -4,6 +4,7 @@ import uuid
 import zlib
 from collections.abc import Iterable
 
+import msgspec
 from django.contrib.auth.models import User
 from django.db import models
 from django.urls import reverse
@@ -11,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from claudette.accounts.models import Workspace
+from claudette.analysis import report as reports
 from claudette.analysis.report import Report
 from claudette.leases.models import LeasedJob
 
@@ -145,6 +147,10 @@ class Download(LeasedJob):
     analysis = models.OneToOneField(Analysis, models.CASCADE)
 
 
+class _EncodedClauses(msgspec.Struct):
+    clauses: list[msgspec.Raw]
+
+
 class StoredReport(models.Model):
     analysis = models.OneToOneField(Analysis, models.CASCADE, primary_key=True, related_name="stored")
     packed = models.BinaryField()  # as the model and the rules left it
@@ -162,6 +168,11 @@ class StoredReport(models.Model):
 
     def report(self) -> Report:
         return Report.from_json(self.json())
+
+    def clauses(self, positions: Iterable[int]) -> dict[int, reports.Clause]:
+        """Decodes these alone."""
+        encoded = msgspec.json.decode(self.json(), type=_EncodedClauses).clauses
+        return {at: msgspec.json.decode(encoded[at], type=reports.Clause) for at in positions}
 
 
 class Clause(models.Model):

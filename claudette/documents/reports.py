@@ -1,6 +1,6 @@
 """What stands in a document after rules and verdicts. Pages, downloads and the index all get it here."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from uuid import UUID
 
 import msgspec
@@ -10,8 +10,8 @@ from django.utils import timezone
 
 from claudette.accounts.access import scoped
 from claudette.accounts.models import Workspace
-from claudette.analysis.report import Finding, Report
-from claudette.documents.indexing import index_report, index_standing
+from claudette.analysis.report import Clause, Finding, Report
+from claudette.documents.indexing import Clauses, index_report, index_standing
 from claudette.documents.models import READ, Analysis, Document, StoredReport
 from claudette.translation import gettext_noop
 
@@ -31,7 +31,9 @@ def load_report(document: Document, analysis: Analysis | None = None) -> Report 
     stored = StoredReport.objects.filter(pk=analysis.pk if analysis else document.current_id).first()
     if stored is None:
         return None
-    return _with(stored.report(), _recorded(stored))
+    report = stored.report()
+    _place(report.clauses, _recorded(stored))
+    return report
 
 
 def report_or_reason(document: Document) -> Report:
@@ -52,17 +54,28 @@ def lock_verdicts(workspace_id: int) -> None:
 
 
 @transaction.atomic
-def restate(changed: Mapping[UUID, Collection[int] | None], judge: Judge) -> None:
+def restate(ids: Collection[UUID], judged: Callable[[Document], Clauses]) -> None:
     """Brings reports, index and counts into line with the verdicts, in the transaction that changes them.
 
-    `changed` has the positions of each document's clauses that `judge` speaks for, or None for all of them.
+    `judged` gives those of a document's clauses whose verdicts may have changed, with today's.
     """
-    ids = sorted(changed)
-    for first in range(0, len(ids), AT_ONCE):
-        documents = Document.objects.filter(pk__in=ids[first : first + AT_ONCE], status__in=READ)
+    ordered = sorted(ids)
+    for first in range(0, len(ordered), AT_ONCE):
+        documents = Document.objects.filter(pk__in=ordered[first : first + AT_ONCE], status__in=READ)
         locked = documents.select_for_update(no_key=True, of=["self"]).select_related("current__stored")
-        restated = ((each, _record_verdicts(each, judge, changed[each.pk])) for each in locked.order_by("pk"))
-        index_standing({document: report for document, report in restated if report})
+        restated = {each: judged(each) for each in locked.order_by("pk")}
+        index_standing({each: clauses for each, clauses in restated.items() if _record(each, clauses)})
+
+
+def judge_whole(judge: Judge, document: Document) -> Clauses:
+    report = current_stored(document).report()
+    judge(document, report)
+    return dict(enumerate(report.clauses))
+
+
+def current_stored(document: Document) -> StoredReport:
+    assert document.current
+    return document.current.stored
 
 
 @transaction.atomic
@@ -93,7 +106,9 @@ def index_earlier_releases(judge: Judge) -> None:
 def judged_report(document: Document, analysis: Analysis, judge: Judge) -> Report:
     """A report that is not the current one, with today's verdicts."""
     report = analysis.stored.report()
-    return _with(report, _judged(document, report, judge))
+    judge(document, report)
+    _place(report.clauses, _judged(dict(enumerate(report.clauses))))
+    return report
 
 
 def _supersedes(analysis: Analysis, document: Document) -> bool:
@@ -105,46 +120,38 @@ def _supersedes(analysis: Analysis, document: Document) -> bool:
 
 
 def _reindex(document: Document, judge: Judge) -> None:
-    report = _stored(document).report()
+    report = current_stored(document).report()
     index_report(document, report)
-    _stored(document).verdicts = ""  # so that they count as changed
-    index_standing({document: _record_verdicts(document, judge, None) or report})
+    judge(document, report)
+    clauses = dict(enumerate(report.clauses))
+    _record(document, clauses)
+    index_standing({document: clauses})
 
 
-def _record_verdicts(document: Document, judge: Judge, positions: Collection[int] | None) -> Report | None:
-    """Gives the report with its verdicts, if they have changed."""
-    stored = _stored(document)
-    report = stored.report()
-    kept = [] if positions is None else [each for each in _recorded(stored) if each[0] not in positions]
-    fresh = [each for each in _judged(document, report, judge) if positions is None or each[0] in positions]
-    judged = sorted(kept + fresh, key=lambda each: each[0])
-    verdicts = msgspec.json.encode(judged).decode()
-    if verdicts == stored.verdicts:
-        return None
-    StoredReport.objects.filter(pk=stored.pk).update(verdicts=verdicts)
-    return _with(report, judged)
-
-
-def _stored(document: Document) -> StoredReport:
-    assert document.current
-    return document.current.stored
+def _record(document: Document, clauses: Clauses) -> bool:
+    """Stores these clauses' verdicts in place of their earlier ones. False if they are the same."""
+    stored, fresh = current_stored(document), _judged(clauses)
+    _place(clauses, fresh)
+    kept = [each for each in _recorded(stored) if each[0] not in clauses]
+    verdicts = msgspec.json.encode(sorted(kept + fresh, key=lambda each: each[0])).decode()
+    if is_new := verdicts != stored.verdicts:
+        StoredReport.objects.filter(pk=stored.pk).update(verdicts=verdicts)
+    return is_new
 
 
 def _recorded(stored: StoredReport) -> Judged:
     return msgspec.json.decode(stored.verdicts or "[]", type=Judged)
 
 
-def _judged(document: Document, report: Report, judge: Judge) -> Judged:
-    judge(document, report)
+def _judged(clauses: Clauses) -> Judged:
     return [
         (position, finding)
-        for position, clause in enumerate(report.clauses)
+        for position, clause in clauses.items()
         for finding in (*clause.findings, *clause.set_aside)
         if finding.verdict or finding.disputed
     ]
 
 
-def _with(report: Report, judged: Judged) -> Report:
+def _place(clauses: Clauses | list[Clause], judged: Judged) -> None:
     for position, finding in judged:
-        report.clauses[position].take(finding)
-    return report
+        clauses[position].take(finding)

@@ -14,7 +14,7 @@ from claudette.analysis.report import Clause, Finding, RationaleMatch, Report, S
 from claudette.documents import models as index
 from claudette.documents.configuration import current_draft, draft_of
 from claudette.documents.models import Configuration, Document
-from claudette.documents.reports import restate
+from claudette.documents.reports import current_stored, judge_whole, restate
 from claudette.review.answers import Answer, Label
 from claudette.review.models import Item
 from claudette.translation import gettext_noop
@@ -65,23 +65,20 @@ def spread_verdicts(workspace_id: int, clauses: Sequence[tuple[UUID, int, str]],
     )
     strays = Item.objects.filter(~Exists(placed), document__in=owners | places.keys())
     whole = set(strays.values_list("document", flat=True))
-    restate(dict.fromkeys(whole), add_verdicts)
+    restate(whole, partial(judge_whole, add_verdicts))
 
     items = _spoken_of(workspace_id, sorted({key for *_, key in clauses}))
     speakers, own = _speakers(items), {(item.document_id, item.key): item for item in items}
     rationale = _rationales(workspace_id)
 
-    def judge(document: Document, report: Report) -> None:
+    def judged(document: Document) -> dict[int, Clause]:
+        touched = current_stored(document).clauses(places[document.pk])
         for position, key in places[document.pk].items():
             if item := own.get((document.pk, key)) or speakers.get(key):
-                _apply(
-                    report.clauses[position],
-                    item,
-                    Answer.load(item.verdict or {}),
-                    partial(rationale, document),
-                )
+                _apply(touched[position], item, Answer.load(item.verdict or {}), partial(rationale, document))
+        return touched
 
-    restate({pk: positions for pk, positions in places.items() if pk not in whole}, judge)
+    restate(places.keys() - whole, judged)
 
 
 def _spoken_of(workspace_id: int, keys: Sequence[str]) -> list[Item]:

@@ -1,8 +1,10 @@
+from functools import partial
+
 import pytest
 
 from claudette.analysis.report import Finding, GivenSafeguard, MissingSafeguard, RationaleMatch, SetAside
 from claudette.documents.models import Analysis
-from claudette.documents.reports import load_report, restate, store_report
+from claudette.documents.reports import judge_whole, load_report, restate, store_report
 from claudette.documents.submitting import reanalyse
 from claudette.portfolio.deleting import delete_documents
 from claudette.review.models import Item, Judgement, SignOff
@@ -238,14 +240,14 @@ def test_verdicts_survive_another_splitter(annotator, workspace):
     split = make_document(workspace, make_report([(first, "TER-24", 3), (second, "LTD-1", 2)]))
     judge_clause(annotator.user, f"{first} {second}", unilateral_termination=(3,))
     Item.objects.update(document=split)
-    restate({split.pk: None}, add_verdicts)
+    restate([split.pk], partial(judge_whole, add_verdicts))
     assert [each[2] for each in verdicts(split)] == ["confirmed", "rejected"]
 
     Item.objects.all().delete()
     joined = make_document(workspace, make_report([(f"{first} {second}", "LTD-1", 2)]))
     judge_clause(annotator.user, first, unilateral_termination=(3,))
     Item.objects.update(document=joined)
-    restate({joined.pk: None}, add_verdicts)
+    restate([joined.pk], partial(judge_whole, add_verdicts))
     assert [each[2] for each in verdicts(joined)] == [None, "added"]  # nobody judged the second half
 
 
