@@ -145,6 +145,8 @@ class _Planner:
         if not all(term.by_house or book.tells(term.category, old) for term in terms):
             passage.cautions.append(Caution.DOUBTFUL)
         parts = sentences.statements(book, old, lambda part: any(book.tells(t.category, part) for t in terms))
+        if all(term.keeps for term in terms) and not any(sentences.is_the_customers(book, p) for p in parts):
+            parts = [old]  # nothing has to be told apart
         kept = []
         for part in parts:
             here = [

@@ -7,6 +7,7 @@ from claudette.reading.markers import marker_at
 from rationales.phrasebook import Phrasebook
 
 _CUT = "\0"
+_SHORT_PHRASE = re.compile(r"\w+(?: \w+){2,3}, ")
 _FULL_STOP = re.compile(r"(?<=[\w)\]”\"’»])[.!]$")
 
 
@@ -17,6 +18,8 @@ def statements(book: Phrasebook, sentence: str, is_term: Callable[[str], bool]) 
     first, *later = parts = [sentence[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
     is_a_list = ": " in first or any(map(marker_at, later))
     is_bracketed = any(part.count("(") > part.count(")") for part in parts)
+    # "We may recover, and you agree to pay, all costs" is one statement.
+    is_bracketed |= any(joint[0][0] == "," and _SHORT_PHRASE.match(sentence, joint.end()) for joint in joints)
     each_stands = (is_term(first) or duties(book, first)) and all(
         duties(book, part) or (is_term(part) and book.mentions("provider", part)) for part in later
     )

@@ -64,6 +64,11 @@ def test_the_customers_half_of_a_sentence_keeps_its_freedom():
     assert "terminate at any time" not in text
 
 
+def test_an_interjection_is_no_statement_of_its_own():
+    suggestion = one("We will recover from you, and you agree to pay, all legal fees.", "IND-3")
+    assert "recover" not in suggestion.text and Caution.SAYS_MORE in suggestion.cautions
+
+
 def test_a_harmless_half_is_kept():
     suggestion = one("You must lock your bicycle; we are not liable for anything.", "LTD-10")
     assert suggestion.text.startswith("You must lock your bicycle. We are liable for")
