@@ -144,9 +144,7 @@ class _Planner:
         """What stays of it. A term whose words cannot stay is no longer one that `keeps`."""
         if not all(term.by_house or book.tells(term.category, old) for term in terms):
             passage.cautions.append(Caution.DOUBTFUL)
-        parts = sentences.statements(book, old, lambda part: any(book.tells(t.category, part) for t in terms))
-        if all(term.keeps for term in terms) and not any(sentences.is_the_customers(book, p) for p in parts):
-            parts = [old]  # nothing has to be told apart
+        parts = self._parts(book, old, terms)
         kept = []
         for part in parts:
             here = [
@@ -182,6 +180,16 @@ class _Planner:
                 return old
             passage.cautions.append(Caution.SPLIT)
         return " ".join(kept)
+
+    def _parts(self, book: Phrasebook, text: str, terms: list[Term]) -> list[str]:
+        """A sentence is split only if some of it has to go, or is the customer's own right."""
+        parts = sentences.statements(
+            book, text, lambda part: any(book.tells(t.category, part) for t in terms)
+        )
+        stays = all(term.keeps for term in terms)
+        return (
+            [text] if stays and not any(sentences.is_the_customers(book, part) for part in parts) else parts
+        )
 
     def _reword_list(self, book: Phrasebook, passage: Suggestion, terms: list[Term]) -> str:
         texts = {at: self._report.text[self._body(at) : self._clauses[at].end] for at in passage.positions}

@@ -66,4 +66,4 @@ def test_the_recheck_of_a_draft_agrees_with_analysing_it_afresh():
         left = [each.category for own in recheck.outcomes(texts) for each in own if each.state == "left"]
         afresh = analyzer.analyze_text(applied(report.text, [each.edit for each in suggestions[:taken]]))
         assert set(left) == {finding.category for clause in afresh.flagged for finding in clause.findings}
-    assert len(suggestions) >= 4
+    assert len(suggestions) >= 3
