@@ -12,7 +12,7 @@ from claudette_lab.evaluation import metrics
 from claudette_lab.evaluation.tables import table
 from claudette_lab.sources import development_examples, training_examples
 from claudette_lab.training.dataset import encode, merge_repeats
-from claudette_lab.training.linear import fit_calibration, fit_word_model
+from claudette_lab.training.linear import fit_calibration
 from memnet.engines.torch_engine import TorchEngine
 from memnet.model_file import shipped_model
 from memnet.runtime import load_runtime, unit
@@ -57,13 +57,14 @@ def computed_keys(means):
 
 int8, means = read(runtime.engine)
 fp32, _ = read(TorchEngine(model.settings.encoder, model.adapter))
-passes = model.words.margins(dev.tokens)[:, -1:] >= model.settings.gate
-words = fit_word_model(train.tokens, train.labels).margins(dev.tokens)
+margins = model.words.margins(dev.tokens)
+words, passes = margins[:, :-1], margins[:, -1:] >= model.settings.gate
+int8, fp32 = int8 + words, fp32 + words
 variants = {
     "As shipped": np.where(passes, int8, -np.inf),
     "No first stage": int8,
     "No first stage, fp32": fp32,
-    "With an n-gram model's say in the score": calibrated(int8 + 2 * words),
+    "Without the n-gram model's say": calibrated(int8 - words),
     "The n-gram model alone": calibrated(words),
     "Keys computed from examples, not trained": computed_keys(means),
 }

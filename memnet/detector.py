@@ -16,8 +16,8 @@ from memnet.slots import safeguard_key
 from memnet.trained_slots import NEAR_MISS, Recall, TrainedSlots
 from rationales import CATEGORIES, GROUNDS, builtin_safeguards
 
-SURE = 0.4  # of a ground, given its category
-CLEARLY_SURE = 0.6  # of a level-3 ground
+SURE = 0.35  # of a ground, given its category
+CLEARLY_SURE = 0.7  # of a level-3 ground
 MAX_RATIONALES = 6
 SLICE = 2048  # passages at a time, which bounds the memory used
 _EDITABLE = {safeguard_key(safeguard.id) for safeguard in builtin_safeguards()}

@@ -22,6 +22,7 @@ from rationales import Rationale
 
 STEEPNESS = 6
 RIDGE = 0.03
+DISTINCT = 1.3  # times its bar, on what sets a narrow rationale apart
 GENERAL = 0.45  # a key this like one of its category's own is no narrower than they are
 SAME_WORDS, SAME_SENSE = 0.6, 0.85  # how like a counterexample a clause must be, to each of the encoders
 
@@ -118,7 +119,7 @@ def _key(runtime: Runtime, rationale: Rationale) -> TaughtKey:
         rest = (
             meaning - np.linalg.solve(known @ known.T + RIDGE * np.eye(len(known)), known @ meaning) @ known
         )
-        distinction = rest / (bar * (rest @ rest))
+        distinction = rest / (DISTINCT * bar * (rest @ rest))
     return TaughtKey(
         (1 - by_words) * meaning / (bar * own_fit), by_words * wording / (bar * own_fit), distinction
     )

@@ -1,6 +1,6 @@
 """Reads passages with the keys that the network was trained with."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -10,7 +10,9 @@ from memnet.cache import Cache, cached
 from memnet.passage import Match, Passage, WordWeights
 from memnet.runtime import Runtime, read_windows
 from memnet.slots import attend, sigmoid, softmax_over_tokens
+from memnet.windows import statements
 
+PLAINLY = 0.75  # what a statement must score, read apart from its sentence
 NEAR_MISS = 0.1  # a category or cue that scores less is not reported
 LIKELY_GROUND = 0.3  # nor is a ground, unless it is its category's likeliest
 
@@ -34,6 +36,27 @@ class TrainedSlots:
         self._worded = [runtime.model.slots.categories.index(name) for name in runtime.model.settings.worded]
 
     def recall(self, passages: Sequence[Passage], cache: Cache | None) -> list[Recall]:
+        """A statement that is plainly a term by itself counts, where its sentence as a whole is not flagged."""
+        recalls, threshold = self._recall(passages, cache), self._model.settings.threshold
+        spans = [
+            (row, span)
+            for row, each in enumerate(passages)
+            for span in statements(Passage(each.text).as_read)
+        ]
+        alone = self._recall([Passage(passages[row].text[slice(*span)]) for row, span in spans], cache)
+        for (row, (start, _)), own in zip(spans, alone, strict=True):
+            whole = recalls[row]
+            flagged = {match.key for match in whole.categories if match.score >= threshold}
+            if found := {m.key: m for m in own.categories if m.score >= PLAINLY and m.key not in flagged}:
+                categories = [
+                    *(m for m in whole.categories if m.key not in found),
+                    *_moved(found.values(), start),
+                ]
+                grounds = whole.grounds | {name: _moved(own.grounds[name], start) for name in found}
+                recalls[row] = Recall(categories, grounds, whole.cues)
+        return recalls
+
+    def _recall(self, passages: Sequence[Passage], cache: Cache | None) -> list[Recall]:
         windows = self._runtime.windows([passage.as_read for passage in passages])
         margins = self._model.words.margins([window for own in windows for window in own])
         ends = np.cumsum([len(own) for own in windows], dtype=int).tolist()
@@ -99,3 +122,10 @@ class TrainedSlots:
             ranked = own[np.argsort(-given, kind="stable")][: max(1, (given >= LIKELY_GROUND).sum())]
             grounds[slots.names[category]] = [match(key, category) for key in ranked.tolist()]
         return Recall([match(key, key) for key in categories], grounds, [match(key, key) for key in cues])
+
+
+def _moved(matches: Iterable[Match], by: int) -> list[Match]:
+    return [
+        match._replace(evidence=[(start + by, end + by) for start, end in match.evidence])
+        for match in matches
+    ]

@@ -1,5 +1,6 @@
 """Cuts clauses into the stretches that the encoder reads."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -10,6 +11,10 @@ WINDOW = 160
 # A longer clause is read in pieces. It names its subject and verb first, so each repeats the opening.
 OPENING = 24
 OVERLAP = 24
+COMPOUND_FROM = 150  # characters
+SHORTEST_STATEMENT = 30
+# A semicolon in any language, or an English conjunction before a new subject.
+_JOINT = re.compile(r"; |, (?:and|but) (?=(?:we|you) |(?:[^ ,]+ ){1,5}(?:may|shall|will|must|is|are)\b)")
 
 T = TypeVar("T")
 
@@ -21,6 +26,17 @@ def load_tokenizer(folder: Path) -> Tokenizer:
     # "[SEP]" in a contract is text.
     tokenizer.encode_special_tokens = True
     return tokenizer
+
+
+def statements(text: str) -> list[tuple[int, int]]:
+    """The short statements of a compound sentence, which the rest of it could drown."""
+    joints = list(_JOINT.finditer(text)) if len(text) >= COMPOUND_FROM else []
+    spans = zip(
+        [0, *(joint.end() for joint in joints)],
+        [*(joint.start() for joint in joints), len(text)],
+        strict=True,
+    )
+    return [(start, end) for start, end in spans if SHORTEST_STATEMENT < end - start < 0.35 * len(text)]
 
 
 def windows(tokens: Sequence[T]) -> list[list[T]]:

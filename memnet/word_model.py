@@ -1,7 +1,7 @@
 """A linear model over TF-IDF of hashed token n-grams.
 
-It costs a thousandth of the encoder. It picks out the clauses worth reading, carries a workspace's
-corrections, finds hard examples for training, and is the baseline.
+It costs a thousandth of the encoder. It picks out the clauses worth reading, has a say in each
+category's score, finds hard examples for training, and is the baseline.
 """
 
 from collections.abc import Iterator, Sequence

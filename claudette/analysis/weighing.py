@@ -15,7 +15,7 @@ from rationales import GROUNDS, SAFEGUARDS, category_named
 from rationales.catalogue import UNDERCUT
 
 # How sure a cue must be, by its name or its kind. Those that set findings aside need most.
-SURE = {"+": 0.5, "@": 0.6, "!": 0.7, "!all": 0.9, "!eu": 0.4, safeguard_key(UNDERCUT): 0.4}
+SURE = {"+": 0.65, "@": 0.6, "!": 0.7, "!all": 0.9, "!eu": 0.4, safeguard_key(UNDERCUT): 0.25}
 _PAUSE = re.compile(r"[,;:] ")
 
 Terms = dict[tuple[int, str], list[int]]  # (a finding's position, its category) -> the clauses that state it
@@ -27,7 +27,7 @@ def sure_cues(clause: Clause, cues: dict[str, Match], offset: int) -> dict[str, 
     # A sentence makes one statement of scope. "Except in the EU" also sounds a little like "in the EU".
     scopes = sorted((name for name in cues if name in SCOPES), key=lambda name: cues[name].score)
     sure = {name: cue for name, cue in sure.items() if name not in scopes[:-1]}
-    if "!all" in sure and len(scopes) > 1 and cues[scopes[-2]].score >= SURE["+"]:
+    if "!all" in sure and len(scopes) > 1 and cues[scopes[-2]].score >= 0.5:
         sure[scopes[-2]] = sure.pop("!all")
     if all(name[0] == "@" for name in sure):
         return {}
@@ -53,7 +53,11 @@ def weigh(report: Report, memory: Memory) -> None:
     terms = _join_lists(surroundings)
     for position, clause in enumerate(report.clauses):
         for finding in clause.findings:
-            term = terms.get((position, finding.category)) or surroundings.outline.items.get(position) or [position]
+            term = (
+                terms.get((position, finding.category))
+                or surroundings.outline.items.get(position)
+                or [position]
+            )
             finding.qualified_by = surroundings.spans(position, finding.category)
             _weigh_safeguards(finding, term, surroundings, memory)
             statements = [surroundings.scope.statement_on(at, finding.category) for at in term]

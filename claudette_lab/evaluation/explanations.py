@@ -38,7 +38,8 @@ def failed_cases(analyzer: Analyzer) -> list[Case]:
     return [
         case
         for case, clause in zip(cases, clauses, strict=True)
-        if case.unfair != any(finding.category == case.category for finding in clause.findings)
+        if case.unfair
+        != any(case.category in (f.category, CATEGORIES[f.category].part_of) for f in clause.findings)
     ]
 
 

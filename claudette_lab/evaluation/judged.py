@@ -37,7 +37,7 @@ class Judged:
                 )
 
             ranked = sorted(
-                findings, key=lambda f: (name(f.category) == f.category and f.score >= 0.4, f.score)
+                findings, key=lambda f: (name(f.category) == f.category and f.score >= 0.3, f.score)
             )
             return {name(finding.category): finding for finding in ranked}
 

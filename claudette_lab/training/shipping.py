@@ -22,6 +22,8 @@ from memnet.passage import Passage
 from memnet.runtime import Runtime, unit
 from memnet.slots import GENRES, Slots, attend, sigmoid, softmax_over_tokens
 from memnet.taught_slots import whitened
+from memnet.word_model import WordModel
+from rationales import FIRST_RELEASE_CATEGORIES
 
 RECIPES = {
     "en": Recipe(
@@ -46,7 +48,9 @@ RECIPES = {
         },
     ),
 }
-THRESHOLD = 0.4  # on calibrated scores, F1 peaks at half the best F1
+THRESHOLD = 0.3  # F1 is flat from here to 0.4, and a missed term costs more than a wrong flag
+WORDS_SAY = 2  # the weight of a category's n-gram margin beside its key's calibrated logit
+CAUTION = 0.3  # off the logit in the experts' categories, where they mark less than our labels do
 HIGH_RECALL = 0.93
 FIRST_STAGE_RECALL = 0.985
 SHRINKAGE = 0.7  # times the mean variance, added to every direction before whitening
@@ -61,15 +65,21 @@ def make_model(
     trained = train(recipe, examples, slots, stage("Training"), checkpoints / f"{name}-{run}.safetensors")
     assert isinstance(trained.system, Claudette)
     adapter, keys = trained.system.network.arrays()
-    settings = Settings(name, languages, recipe.encoder, slots.grounds, slots.cues, THRESHOLD, 0, 0)
+    settings = Settings(
+        name, languages, recipe.encoder, slots.grounds, slots.cues, THRESHOLD, 0, 0, slots.categories
+    )
     # The export is written for BERT's layout. A model over any other encoder runs on torch.
     is_bert = trained.system.network.encoder.config.model_type == "bert"  # type: ignore[union-attr]
     graph = {"onnx": np.frombuffer(export_graph(recipe.encoder), np.uint8)} if is_bert else {}
-    words = fit_word_model(trained.data.tokens, _worth_reading(trained.data, slots)[:, None])
-    model = ModelFile(settings, adapter, keys, words, {}, graph)
+    model = ModelFile(settings, adapter, keys, fit_words(trained.data, slots), {}, graph)
     stage("Calibrating")
     model.background = fit_background(Runtime(model), trained.data)
     return calibrated(model, development_examples(corpora, languages))
+
+
+def fit_words(data: Dataset, slots: Slots) -> WordModel:
+    """A column for each category, and a last one for the first stage."""
+    return fit_word_model(data.tokens, np.column_stack([data.labels, _worth_reading(data, slots)]))
 
 
 def _worth_reading(data: Dataset, slots: Slots) -> np.ndarray:
@@ -94,19 +104,33 @@ def calibrated(model: ModelFile, examples: Sequence[Example]) -> ModelFile:
             lambda t: attend(t, keys["queries"], keys["values"], softmax_over_tokens)[0], data.tokens
         )
     )
-    for part, truth in ((slots.of_categories, data.labels), (slots.of_grounds, data.links)):
-        calibration = fit_calibration(logits[:, part], truth)
-        logits[:, part] = calibration.logits(logits[:, part])
+
+    def calibrate(part: slice, truth: np.ndarray, others: np.ndarray | float = 0) -> float:
+        calibration = fit_calibration(logits[:, part] + others, truth)
+        logits[:, part] = calibration.logits(logits[:, part] + others)
         keys["values"][part] *= calibration.slope
         keys["bias"][part] = calibration.logits(keys["bias"][part])
+        return calibration.slope
+
+    margins = model.words.margins(data.tokens)
+    calibrate(slots.of_grounds, data.links)
+    calibrate(slots.of_categories, data.labels)
+    say = np.ones(margins.shape[1], np.float32)
+    say[:-1] = WORDS_SAY * calibrate(slots.of_categories, data.labels, WORDS_SAY * margins[:, :-1])
+    words = WordModel(
+        model.words.idf, (model.words.weights * say[:, None]).astype(np.float16), model.words.bias * say
+    )
+    caution = CAUTION * np.isin(slots.categories, FIRST_RELEASE_CATEGORIES)
+    keys["bias"][slots.of_categories] -= caution
+    logits[:, slots.of_categories] -= caution
     scores, unfair = sigmoid(logits[:, slots.of_categories]), data.labels >= 0.5
     found = (unfair & (scores >= THRESHOLD)).any(1)
     settings = replace(
         model.settings,
         high_recall_threshold=float(np.quantile(scores[unfair], 1 - HIGH_RECALL)),
-        gate=float(np.quantile(model.words.margins(data.tokens)[found, -1], 1 - FIRST_STAGE_RECALL)),
+        gate=float(np.quantile(margins[found, -1], 1 - FIRST_STAGE_RECALL)),
     )
-    return replace(model, settings=settings, keys=keys)
+    return replace(model, settings=settings, keys=keys, words=words)
 
 
 def fit_background(runtime: Runtime, data: Dataset) -> Arrays:
