@@ -27,6 +27,8 @@ Progress = Callable[[float], None]  # the share done, from 0 to 1
 ANCHOR_WEIGHT = 0.3  # of an unjudged score, where a judged one has 1
 ALIKE = 0.12  # cosine of TF-IDF vectors
 STIFFNESS = 0.05  # the penalty on changing a weight
+TAUGHT_WEIGHT = 5  # a key made from a few examples has less to lose than a trained one
+TAUGHT_UNFAIR_WEIGHT = 4  # unfair clauses are few, and the rest would otherwise only teach it to flag less
 VECTOR_SCALE = 0.25  # brings what a key found to about the length of a TF-IDF vector
 RARE_IDF = 5  # n-grams in under 2% of clauses
 FIRST_STAGE_ROOM = 0.5  # how far above the first stage's cut an unfair clause should be
@@ -196,8 +198,10 @@ def _correct_taught(
     features, corrections = np.column_stack([vectors, np.ones(len(vectors))]), {}
     for category in sorted({rationale.category for rationale in taught}):
         best = logits[:, [rationale.category == category for rationale in taught]].max(1)
-        goal = _goal(_labels(lessons, category, taught, for_taught=True), best, nearest)
-        corrections[category] = _small_change(features, best, *goal).astype(np.float32)
+        labels = _labels(lessons, category, taught, for_taught=True)
+        targets, weights = _goal(labels, best, nearest)
+        weights = TAUGHT_WEIGHT * weights * np.where(labels == 1, TAUGHT_UNFAIR_WEIGHT, 1)
+        corrections[category] = _small_change(features, best, targets, weights).astype(np.float32)
     return corrections
 
 
