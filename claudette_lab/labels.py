@@ -15,6 +15,7 @@ from memnet.slots import topic_key
 from rationales import CATEGORIES, GROUNDS
 
 DATA = Path(__file__).with_name("data")
+GENRES = ("=privacy", "=other")  # the labels of sentences from texts that are not terms
 LESS_TELLING = 0.99  # the truth of a ground that was not listed first in its category
 EXPERTS_SAY = 0.7  # where experts and the model both labelled a sentence
 

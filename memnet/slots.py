@@ -9,7 +9,6 @@ from rationales import CATEGORIES, SAFEGUARDS, Category
 
 # Besides grounds, keys read a clause for cues. They have the names that the labelling guide gives them.
 SCOPES = ("!own", "!above", "!section", "!all", "!eu")
-GENRES = ("=privacy", "=other")
 
 
 def safeguard_key(safeguard: str) -> str:
@@ -22,7 +21,7 @@ def topic_key(category: str) -> str:
 
 
 def all_cues(categories: Iterable[str]) -> list[str]:
-    return [*map(safeguard_key, SAFEGUARDS), *SCOPES, *GENRES, *map(topic_key, categories)]
+    return [*map(safeguard_key, SAFEGUARDS), *SCOPES, *map(topic_key, categories)]
 
 
 class Slots:

@@ -112,7 +112,7 @@ class TrainedSlots:
             window, name = where[leader], slots.names[key]
             attention = outputs[window][1]
             weights = (attention[:, key] + attention[:, leader]) * content[window]
-            evidence = [] if name[0] in "@=" else words[window].evidence(weights)
+            evidence = [] if name[0] == "@" else words[window].evidence(weights)
             return Match(name, round(float(scores[window, key]), 4), evidence)
 
         grounds = {}

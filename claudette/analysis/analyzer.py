@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,7 +20,6 @@ from memnet.memory import Memory
 from memnet.model_file import shipped_model
 from memnet.passage import Passage
 from memnet.runtime import Runtime, load_runtime
-from memnet.trained_slots import TrainedSlots
 from rationales import Rationale
 
 if TYPE_CHECKING:
@@ -132,8 +130,7 @@ class Analyzer:
         for report in reports:
             if report.language:
                 # A model from before genres were learnt cannot tell them, so the shipped one is asked.
-                runtime = load_runtime(shipped_model(report.language))
-                note_genre(report, partial(TrainedSlots(runtime, gated=False).recall, cache=self._cache))
+                note_genre(report, load_runtime(shipped_model(report.language)), self._cache)
                 if self.rules:
                     self.rules.apply(report, self.embed, self.memory.retired)
         return reports

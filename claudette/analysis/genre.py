@@ -1,17 +1,16 @@
 """Whether a text is terms at all, so that a wrong page never gets a clean bill."""
 
-from collections.abc import Callable, Sequence
-
 import numpy as np
 
 from claudette.analysis.report import Report
 from claudette.translation import gettext_noop
+from memnet.cache import Cache
 from memnet.passage import Passage
-from memnet.slots import GENRES
-from memnet.trained_slots import Recall
+from memnet.runtime import Runtime
 
 SAMPLE = 32  # clauses
-PLAINLY_TERMS = 7  # categories found; no other text has so many
+PLAINLY_TERMS = 7  # categories found, or one for every three clauses; no other text has so many
+LEAST_TERMS = 0.34  # of the votes
 LONGEST_VOTE = 200  # characters
 
 NOT_TERMS = gettext_noop(
@@ -24,21 +23,22 @@ PRIVACY_POLICY = gettext_noop(
 )
 
 
-def note_genre(report: Report, recall: Callable[[Sequence[Passage]], list[Recall]]) -> None:
+def note_genre(report: Report, runtime: Runtime, cache: Cache | None) -> None:
     """Clauses from all over the text vote, each by its length."""
     report.notices = [notice for notice in report.notices if notice not in (NOT_TERMS, PRIVACY_POLICY)]
     found = {
         finding.category for clause in report.clauses for finding in (*clause.findings, *clause.set_aside)
     }
     clauses = [clause for clause in report.clauses if clause.language == report.language]
-    if clauses and len(found) < PLAINLY_TERMS:
+    if clauses and len(found) < min(PLAINLY_TERMS, max(1, len(clauses) / 3)):
         ends = np.cumsum([min(len(clause.text), LONGEST_VOTE) for clause in clauses])
         drawn, votes = np.unique(
             np.searchsorted(ends, (np.arange(SAMPLE) + 0.5) * ends[-1] / SAMPLE), return_counts=True
         )
-        recalls = recall([Passage(clauses[position].text[: 3 * LONGEST_VOTE]) for position in drawn])
-        scores = [{cue.key: cue.score for cue in each.cues} for each in recalls]
-        privacy, other = votes @ [[own.get(genre, 0) for genre in GENRES] for own in scores] / SAMPLE
-        if privacy + other >= 0.5:
+        texts = [Passage(clauses[position].text[: 2 * LONGEST_VOTE]).as_read for position in drawn]
+        weights = runtime.model.background["genres"]
+        odds = np.exp(runtime.embed(texts, cache) @ weights[:, :-1].T + weights[:, -1])
+        terms, privacy, other = votes @ (odds / odds.sum(1, keepdims=True)) / SAMPLE
+        if max(privacy, other) >= 0.5 or terms < LEAST_TERMS:
             report.notices.append(PRIVACY_POLICY if privacy > other else NOT_TERMS)
     report.status = "partial" if report.notices else "analyzed"

@@ -8,9 +8,9 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from claudette_lab.corpora import Example
-from claudette_lab.labels import sentence_key
+from claudette_lab.labels import GENRES, sentence_key
 from memnet.passage import Passage
-from memnet.slots import GENRES, Slots, topic_key
+from memnet.slots import Slots, topic_key
 from memnet.windows import WINDOW
 from rationales import CATEGORIES
 

@@ -6,8 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 
 from claudette_lab.corpora import Example
+from claudette_lab.labels import GENRES
 from claudette_lab.sources import development_examples, training_examples
 from claudette_lab.training.dataset import Dataset, encode, merge_repeats
 from claudette_lab.training.export import export_graph
@@ -20,7 +22,7 @@ from memnet.encoders import MULTILINGUAL
 from memnet.model_file import SHIPPED, Arrays, ModelFile, Settings
 from memnet.passage import Passage
 from memnet.runtime import Runtime, unit
-from memnet.slots import GENRES, Slots, attend, sigmoid, softmax_over_tokens
+from memnet.slots import Slots, attend, sigmoid, softmax_over_tokens
 from memnet.taught_slots import whitened
 from memnet.word_model import WordModel
 from rationales import FIRST_RELEASE_CATEGORIES
@@ -71,24 +73,22 @@ def make_model(
     # The export is written for BERT's layout. A model over any other encoder runs on torch.
     is_bert = trained.system.network.encoder.config.model_type == "bert"  # type: ignore[union-attr]
     graph = {"onnx": np.frombuffer(export_graph(recipe.encoder), np.uint8)} if is_bert else {}
-    model = ModelFile(settings, adapter, keys, fit_words(trained.data, slots), {}, graph)
+    model = ModelFile(settings, adapter, keys, fit_words(trained.data), {}, graph)
     stage("Calibrating")
-    model.background = fit_background(Runtime(model), trained.data)
+    model.background = fit_background(Runtime(model), trained.data) | fit_genres(Runtime(model), examples)
     return calibrated(model, development_examples(corpora, languages))
 
 
-def fit_words(data: Dataset, slots: Slots) -> WordModel:
+def fit_words(data: Dataset) -> WordModel:
     """A column for each category, and a last one for the first stage."""
-    return fit_word_model(data.tokens, np.column_stack([data.labels, _worth_reading(data, slots)]))
+    return fit_word_model(data.tokens, np.column_stack([data.labels, _worth_reading(data)]))
 
 
-def _worth_reading(data: Dataset, slots: Slots) -> np.ndarray:
+def _worth_reading(data: Dataset) -> np.ndarray:
     """1 for what the first stage must let through, 0 for the rest, and -1 where that is not known."""
-    cues = data.cues[:, [cue not in GENRES for cue in slots.cues]]
-    found = np.hstack([data.labels, cues]).max(1) > 0
     # A written fair clause is a near twin of an unfair one, and telling them apart is the encoder's work.
     unsure = (data.labels.min(1) < 0) | np.array([example.corpus == "written" for example in data.examples])
-    return np.where(found, 1, np.where(unsure, -1, 0))
+    return np.where(data.telling, 1, np.where(unsure, -1, 0))
 
 
 def calibrated(model: ModelFile, examples: Sequence[Example]) -> ModelFile:
@@ -157,3 +157,31 @@ def fit_background(runtime: Runtime, data: Dataset) -> Arrays:
         if means:
             background[f"grounds/{category}"] = unit(np.array(means)).astype(np.float16)
     return background
+
+
+def fit_genres(runtime: Runtime, examples: Sequence[Example]) -> Arrays:
+    """Terms, a privacy policy or anything else, from the frozen encoder's vector.
+
+    Real terms hold sentences of the other two kinds, so few of their harmless ones stand for terms here.
+    """
+    random = np.random.default_rng(0)
+    kinds = [[e.text for e in examples if genre in (e.cues or ())] for genre in GENRES]
+    terms = [
+        e
+        for e in examples
+        if e.cues is not None and e.cues.isdisjoint(GENRES) and "privacy_included" not in e.labels
+    ]
+    pools = {
+        700: [e for e in terms if e.corpus == "written"],
+        500: [e for e in terms if e.labels and e.corpus != "written"],
+        400: [e for e in terms if not e.labels and e.corpus != "written"],
+    }
+    kinds.insert(
+        0, [pool[row].text for count, pool in pools.items() for row in random.permutation(len(pool))[:count]]
+    )
+    if not all(kinds):
+        return {}
+    vectors = runtime.embed([Passage(text).as_read for texts in kinds for text in texts])
+    truth = np.repeat(range(len(kinds)), [len(texts) for texts in kinds])
+    fitted = LogisticRegression(C=5, class_weight="balanced").fit(vectors, truth)
+    return {"genres": np.column_stack([fitted.coef_, fitted.intercept_]).astype(np.float32)}
