@@ -41,7 +41,7 @@ def test_one_click_takes_the_match_away_and_undo_keeps_what_was_saved_since(work
 
 
 def test_a_clause_loses_the_whole_finding_and_others_keep_theirs(workspace, expert):
-    other = "The contract is subject to Irish law, whatever the country you live in."
+    other = "Irish law applies to this contract and to every dispute about it."
     document = stored_terms(workspace, other)
     assert flagged(document, "choice_of_law") == [LAW, other]
     refute(expert, document, LAW, "choice_of_law")
