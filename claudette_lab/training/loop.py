@@ -15,6 +15,8 @@ from memnet.network import pad
 from memnet.slots import SCOPES
 from rationales import SAFEGUARDS
 
+POLISH_DRAW = 3500  # clauses
+
 Progress = Callable[[float], None]  # the share done, from 0 to 1
 Penalty = Callable[[np.ndarray, Tensor], Tensor]  # (rows, category probabilities) -> extra loss
 
@@ -25,7 +27,6 @@ def plan_batches(data: Dataset, margins: np.ndarray, recipe: Recipe) -> list[lis
     `margins` are that model's, on companies that it had not seen.
     """
     random = np.random.default_rng(recipe.seed)
-    lengths = np.array([len(tokens) for tokens in data.tokens])
     # Written fair clauses, like the experts' level-1 clauses, are the twins of unfair ones.
     twins = np.array([e.corpus == "written" or 1 in e.levels.values() for e in data.examples])
     chances = np.where(data.telling | twins, 1, np.exp(recipe.selectivity * margins.clip(-1, 0)))
@@ -36,15 +37,27 @@ def plan_batches(data: Dataset, margins: np.ndarray, recipe: Recipe) -> list[lis
     turns = np.diff(
         (random.random(len(chances)) + chances * np.arange(recipe.epochs + 1)[:, None]) // 1, axis=0
     )
-    epochs = []
-    for counts in turns.astype(int):
-        rows = random.permutation(np.repeat(np.arange(len(counts)), counts))
-        # Sorting within pools wastes little on padding and still mixes the labels.
-        pools = np.array_split(rows, -(-len(rows) // (64 * recipe.batch_size)))
-        rows = np.concatenate([pool[np.argsort(lengths[pool], kind="stable")] for pool in pools])
-        batches = np.split(rows, range(recipe.batch_size, len(rows), recipe.batch_size))
-        epochs.append([batches[number] for number in random.permutation(len(batches))])
-    return epochs
+    rows = np.arange(len(chances))
+    return [_batched(data, np.repeat(rows, counts), recipe, random) for counts in turns.astype(int)]
+
+
+def plan_polish(data: Dataset, recipe: Recipe) -> list[list[np.ndarray]]:
+    """A short last pass: the contrasts several times, the suggested wording, and a draw of all the rest."""
+    files = np.array([example.document if example.corpus == "written" else "" for example in data.examples])
+    extra = np.r_[np.repeat(np.flatnonzero(files == "contrasts"), 8), np.flatnonzero(files == "remedies")]
+    random = np.random.default_rng(recipe.seed)
+    usual = np.concatenate(plan_batches(data, np.full(len(files), -0.6), recipe)[0])
+    return [_batched(data, np.r_[extra, random.permutation(usual)[:POLISH_DRAW]], recipe, random)]
+
+
+def _batched(
+    data: Dataset, rows: np.ndarray, recipe: Recipe, random: np.random.Generator
+) -> list[np.ndarray]:
+    """Sorting within pools wastes little on padding and still mixes the labels."""
+    pools = np.array_split(random.permutation(rows), -(-len(rows) // (64 * recipe.batch_size)))
+    rows = np.concatenate([sorted(pool, key=lambda row: len(data.tokens[row])) for pool in pools])
+    batches = np.split(rows, range(recipe.batch_size, len(rows), recipe.batch_size))
+    return [batches[number] for number in random.permutation(len(batches))]
 
 
 def fit(

@@ -14,7 +14,7 @@ from claudette_lab.sources import development_examples, training_examples
 from claudette_lab.training.dataset import Dataset, encode, merge_repeats
 from claudette_lab.training.export import export_graph
 from claudette_lab.training.linear import fit_calibration, fit_word_model
-from claudette_lab.training.loop import Progress
+from claudette_lab.training.loop import Progress, fit, plan_polish
 from claudette_lab.training.recipe import Recipe
 from claudette_lab.training.system import Claudette
 from claudette_lab.training.trainer import train
@@ -66,6 +66,8 @@ def make_model(
     run = hashlib.sha256(repr((recipe, [(e.text, e.labels) for e in examples])).encode()).hexdigest()[:16]
     trained = train(recipe, examples, slots, stage("Training"), checkpoints / f"{name}-{run}.safetensors")
     assert isinstance(trained.system, Claudette)
+    gently = replace(recipe, learning_rate=recipe.learning_rate / 4)
+    fit(trained.system, trained.data, plan_polish(trained.data, recipe), gently, stage("Polishing"))
     adapter, keys = trained.system.network.arrays()
     settings = Settings(
         name, languages, recipe.encoder, slots.grounds, slots.cues, THRESHOLD, 0, 0, slots.categories
