@@ -4,7 +4,15 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
-from claudette.analysis.report import Clause, Finding, GivenSafeguard, MissingSafeguard, Report, SetAside
+from claudette.analysis.report import (
+    Clause,
+    Finding,
+    GivenSafeguard,
+    MissingSafeguard,
+    RationaleMatch,
+    Report,
+    SetAside,
+)
 from claudette.analysis.safeguards import Surroundings, relevant_safeguards
 from claudette.reading.document import Span
 from memnet.detector import MAX_RATIONALES
@@ -78,7 +86,8 @@ def _scope_words(statement: Clause, is_the_term: bool) -> Span:
 def _join_lists(surroundings: Surroundings) -> Terms:
     """A lead-in and its items make one finding of a category, which stands on the lead-in."""
     outline = surroundings.outline
-    clauses, terms = outline.clauses, {}
+    clauses = outline.clauses
+    terms: Terms = {}
     for lead_in in sorted(outline.items, reverse=True):  # inner lists first
         flagged = defaultdict(list)
         for item in outline.items[lead_in]:
@@ -105,7 +114,7 @@ def _joined(findings: list[Finding]) -> Finding:
     """The worst leads, and a general rationale is kept only where no item has a narrower one."""
     findings = sorted(findings, key=lambda finding: (-finding.level, -finding.score))
     general = [ground.id for ground in category_named(findings[0].category).grounds[:1]]
-    matches = {}
+    matches: dict[str, RationaleMatch] = {}
     for match in (match for finding in findings for match in finding.rationales):
         matches.setdefault(match.id, match)
     kept = ([match for match in matches.values() if match.id not in general] or list(matches.values()))[

@@ -37,6 +37,7 @@ def report_of(draft: ContractDraft) -> Report:
 
 @transaction.atomic
 def start(document: Document, user: User) -> ContractDraft:
+    assert document.current_id
     draft, is_new = ContractDraft.objects.get_or_create(
         document=document, defaults={"analysis_id": document.current_id}
     )

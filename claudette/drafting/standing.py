@@ -19,7 +19,9 @@ from rationales.translations import translated_rationale, translated_safeguard
 def standing(draft: ContractDraft, language: str, since: int = 0) -> dict[str, Any]:
     """The state of each passage, and the words of those that changed after revision `since`."""
     passages = list(draft.passages.defer("suggested"))
-    editors = dict(draft.passages.order_by().values_list("edited_by", "edited_by__username").distinct())
+    editors: dict[int | None, str] = dict(
+        draft.passages.order_by().values_list("edited_by", "edited_by__username").distinct()
+    )
     outcomes = draft.outcomes or [None] * len(passages)
     states = [_state(each, own, draft) for each, own in zip(passages, outcomes, strict=True)]
     labels = {

@@ -173,6 +173,21 @@ def test_the_consumers_own_right_as_a_counterexample_does_not_spare_the_provider
     assert categories(Analyzer(refuted), TERMINATION) == ["unilateral_termination"]
 
 
+@pytest.mark.parametrize(
+    ("text", "ground"),
+    [
+        ("We are not liable for personal injury or death.", "LTD-6"),
+        ("We accept no liability for gross negligence.", "LTD-11"),
+        ("You cannot sue in your home courts.", "J-"),
+        ("We will not notify you before we raise prices.", "PRICE-2"),
+    ],
+)
+def test_a_denied_safeguard_is_a_term_and_no_safeguard(text, ground):
+    (clause,) = Analyzer().judge([text])
+    assert clause.findings[0].rationales[0].id.startswith(ground)
+    assert {cue for cue in clause.cues if cue.startswith("+")} <= {"+undercut"}
+
+
 def test_high_recall_only_adds(report):
     usual, eager = (
         {(t, f.category) for t, f in findings(r)}

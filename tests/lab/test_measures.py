@@ -9,8 +9,7 @@ def test_unfair_clauses_are_flagged_and_their_fair_twins_are_not():
     assert {(case.category, case.unfair) for case in behavioural_cases()} == {
         (category, unfair) for category in FIRST_RELEASE_CATEGORIES for unfair in (True, False)
     }
-    known_failure = "We are liable for any damage to your device that we cause."  # in the model card
-    assert {case.text for case in failed_cases(Analyzer())} <= {known_failure}
+    assert failed_cases(Analyzer()) == []
 
 
 def test_the_highlighted_words_carry_the_score():
