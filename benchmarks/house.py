@@ -12,7 +12,11 @@ from claudette.home import corpora_folder
 from claudette_lab.corpora import Example, load_tos100
 
 TOS100, _home = load_tos100(corpora_folder()), tempfile.TemporaryDirectory()
-os.environ |= {"CLAUDETTE_HOME": _home.name, "DJANGO_SETTINGS_MODULE": "claudette.settings", "DATABASE_URL": ""}
+os.environ |= {
+    "CLAUDETTE_HOME": _home.name,
+    "DJANGO_SETTINGS_MODULE": "claudette.settings",
+    "DATABASE_URL": "",
+}
 django.setup()
 
 from django.contrib.auth.models import User  # noqa: E402
@@ -73,7 +77,9 @@ class House:
         run_due_jobs("analysis")
 
     def flags(self, examples: list[Example]) -> list[set[str]]:
-        clauses = analyzer_for(self.workspace, current_draft(self.workspace)).judge([e.text for e in examples])
+        clauses = analyzer_for(self.workspace, current_draft(self.workspace)).judge(
+            [e.text for e in examples]
+        )
         return [{f.category for f in (*c.findings, *c.set_aside)} & {*self.covered} for c in clauses]
 
     def micro_f1(self, examples: list[Example]) -> float:
