@@ -43,7 +43,7 @@ def calibrated(logits):
 
 
 def computed_keys(means):
-    """The single memory: each key is the mean of its examples less the mean of all, as the encoder sees them."""
+    """The single memory: a key is its examples' mean less the mean of all, to the trained encoder."""
     random = np.random.default_rng(0)
     drawn = [random.permutation(np.flatnonzero(column >= 0.5))[:EXAMPLES_A_KEY] for column in train.labels.T]
     keys = np.array(
@@ -81,7 +81,7 @@ rows = [
 print(table(["micro-F1", "real", "written"], rows))
 lengths = np.array([len(tokens) for tokens in dev.tokens])[~written]
 print(
-    f"\nThe first stage lets through {lengths[passes[~written, 0]].sum() / lengths.sum():.0%} of the real tokens."
+    f"\nThe first stage passes {lengths[passes[~written, 0]].sum() / lengths.sum():.0%} of the real tokens."
 )
 differing = ((int8 >= threshold) != (fp32 >= threshold)).sum() / (fp32 >= threshold).sum()
 print(f"int8 and fp32 disagree on {differing:.1%} of flags.")

@@ -1,4 +1,4 @@
-"""A throwaway workspace that holds corpus sentences, judges them and retrains, through the site's own code."""
+"""A throwaway workspace that holds corpus sentences, judges them and retrains, by the site's own code."""
 
 import os
 import re

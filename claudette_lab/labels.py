@@ -1,4 +1,4 @@
-"""Our own data, in the notation of data/guide.md: model-written clauses, and model labels for outside text."""
+"""Our own data, in the notation of data/guide.md: model-written clauses, and labels for outside text."""
 
 import hashlib
 import re

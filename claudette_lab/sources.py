@@ -63,7 +63,7 @@ def _upheld(pairs: list[Pair]) -> dict[str, float]:
 
 
 def _tempered(example: Example, rates: dict[str, float]) -> Example:
-    """We mark more than the experts do. In their categories, our label is as true as they found its grounds."""
+    """We mark more than the experts do, so our label is as true as they found its grounds."""
     truths: dict[str, float] = defaultdict(float)
     for ground in example.links:
         truths[category_of(ground)] = max(truths[category_of(ground)], rates.get(ground, 1))

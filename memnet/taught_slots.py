@@ -38,7 +38,7 @@ def _teaching_vectors(runtime: Runtime, texts: tuple[str, ...], frozen: bool = T
 
 
 class TaughtKey(NamedTuple):
-    """Scaled so that a clause reaches the threshold where `meaning` plus `wording` gives 1, and `distinction` too."""
+    """A clause reaches the threshold where `meaning` plus `wording` gives 1, and `distinction` too."""
 
     meaning: np.ndarray
     wording: csr_array
@@ -108,7 +108,7 @@ def _key(runtime: Runtime, rationale: Rationale) -> TaughtKey:
     meaning = whitened(runtime, _teaching_vectors(runtime, texts)).mean(0)
     windows = [own[0] if own else [] for own in runtime.windows([Passage(text).as_read for text in texts])]
     wording = csr_array(np.full((1, len(texts)), 1 / len(texts))) @ _wordings(runtime, windows)
-    # A reason is not worded like a clause, so words count for more as examples come. And the more of them there
+    # A reason is not worded like a clause, so words count for more as examples come. And the more there
     # are, the more a true match resembles their mean as they themselves do.
     by_words, bar = 0.2 + 0.35 * count / (count + 1), 0.26 + 0.35 * count / (count + 3)
     own_fit = (1 - by_words) * (meaning @ meaning) + by_words * (wording.data @ wording.data)

@@ -36,7 +36,7 @@ class TrainedSlots:
         self._worded = [runtime.model.slots.categories.index(name) for name in runtime.model.settings.worded]
 
     def recall(self, passages: Sequence[Passage], cache: Cache | None) -> list[Recall]:
-        """A statement that is plainly a term by itself counts, where its sentence as a whole is not flagged."""
+        """A statement that is plainly a term by itself counts, where its whole sentence is not flagged."""
         recalls, threshold = self._recall(passages, cache), self._model.settings.threshold
         spans = [
             (row, span)

@@ -70,7 +70,7 @@ class Outline:
         return range(heading, next((i for i in later if (self._rank(i) or 0) <= rank), len(self.clauses)))
 
     def named_by(self, position: int) -> list[range] | None:
-        """The numbered parts that a clause names, or None if it names none. A number used twice is not followed."""
+        """The numbered parts that a clause names, if it names any. A number used twice is not followed."""
         clause = self.clauses[position]
         numbers = sections_named(clause.text, clause.language)
         return [self._parts[number] for number in numbers if number in self._parts] if numbers else None

@@ -130,7 +130,7 @@ class Surroundings:
         return category in self._topics(antecedent) and not self._is_term(antecedent, category)
 
     def _is_term(self, position: int, category: str) -> bool:
-        """Another term of the kind keeps its safeguards to itself. A match on no narrower ground is procedure."""
+        """Another term of the kind keeps its own safeguards. One with no narrow ground is procedure."""
         general = [ground.id for ground in category_named(category).grounds[:1]]
         findings = self._clauses[position].findings
         return any(f.category == category and f.rationales[0].id not in general for f in findings)

@@ -37,6 +37,10 @@ def sure_cues(clause: Clause, cues: dict[str, Match], offset: int) -> dict[str, 
     sure = {name: cue for name, cue in sure.items() if name not in scopes[:-1]}
     if "!all" in sure and len(scopes) > 1 and cues[scopes[-2]].score >= 0.5:
         sure[scopes[-2]] = sure.pop("!all")
+    # "This will not reduce your rights" sounds a little like taking them back.
+    undercut = sure.get(safeguard_key(UNDERCUT))
+    if undercut and undercut.score < 0.5 and any(n[0] == "+" and cue.score > 0.99 for n, cue in sure.items()):
+        del sure[safeguard_key(UNDERCUT)]
     if all(name[0] == "@" for name in sure):
         return {}
     pauses = [clause.start + pause.start() for pause in _PAUSE.finditer(clause.text)]

@@ -46,7 +46,7 @@ def new_rationales(corpora: Path) -> str:
     before, after = (_findings(Analyzer(added, cache=cache), contracts) for added in ([], NARROW))
     changed = sum(before.get(place) != after.get(place) for place in before.keys() | after.keys())
     return (
-        f"{table(header, rows)}\n\nAdding two narrow rationales changes or adds {changed} findings, where the "
+        f"{table(header, rows)}\n\nTwo narrow rationales change or add {changed} findings, where the "
         f"English test contracts have {len(before)} in those two categories."
     )
 

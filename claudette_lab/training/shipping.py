@@ -136,7 +136,7 @@ def calibrated(model: ModelFile, examples: Sequence[Example]) -> ModelFile:
 
 
 def fit_background(runtime: Runtime, data: Dataset) -> Arrays:
-    """The whitening of ordinary clauses and, for each category, the mean of its clauses and of each ground's."""
+    """The whitening of ordinary clauses, and the mean of each category's clauses and each ground's."""
     random, slots = np.random.default_rng(0), runtime.model.slots
     real = np.flatnonzero([example.corpus != "written" for example in data.examples])
 

@@ -14,7 +14,7 @@ BATCH_TOKENS = {"cuda": 65_536, "cpu": 1_024}
 
 class TorchEngine:
     def __init__(self, encoder: str, adapter: dict[str, np.ndarray]) -> None:
-        """Raises RuntimeError if a trial pass fails, as on a GPU that this build of torch does not support."""
+        """Raises RuntimeError if a trial pass fails, as on a GPU that this torch does not support."""
         self.device = best_device()
         self.name = f"torch-{self.device.type}"
         self.budget = BATCH_TOKENS[self.device.type]

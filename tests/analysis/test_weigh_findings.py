@@ -1,4 +1,4 @@
-"""What becomes of a flag in its context. The network's answers are given, so that the logic alone is tried."""
+"""What becomes of a flag in its context. The network's answers are given, so the logic alone is tried."""
 
 import re
 
