@@ -24,6 +24,8 @@ from rationales.catalogue import UNDERCUT
 
 # How sure a cue must be, by its name or its kind. Those that set findings aside need most.
 SURE = {"+": 0.65, "@": 0.6, "!": 0.7, "!all": 0.9, "!eu": 0.4, safeguard_key(UNDERCUT): 0.25}
+# These count from anywhere, and "whatever country you live in" has all their words.
+SURE |= {"+home_law": 0.9, "+home_courts": 0.9}
 _PAUSE = re.compile(r"[,;:] ")
 
 Terms = dict[tuple[int, str], list[int]]  # (a finding's position, its category) -> the clauses that state it

@@ -130,7 +130,7 @@ def calibrated(model: ModelFile, examples: Sequence[Example]) -> ModelFile:
     settings = replace(
         model.settings,
         high_recall_threshold=float(np.quantile(scores[unfair], 1 - HIGH_RECALL)),
-        gate=float(np.quantile(margins[found, -1], 1 - FIRST_STAGE_RECALL)),
+        gate=min(0.0, float(np.quantile(margins[found, -1], 1 - FIRST_STAGE_RECALL))),
     )
     return replace(model, settings=settings, keys=keys, words=words)
 

@@ -179,6 +179,7 @@ def test_the_consumers_own_right_as_a_counterexample_does_not_spare_the_provider
         ("We are not liable for personal injury or death.", "LTD-6"),
         ("We accept no liability for gross negligence.", "LTD-11"),
         ("You cannot sue in your home courts.", "J-"),
+        ("This agreement is governed by Dutch law, regardless of your country of residence.", "LAW-"),
         ("We will not notify you before we raise prices.", "PRICE-2"),
     ],
 )

@@ -3,6 +3,7 @@ import subprocess
 import sys
 from functools import partial
 from importlib.resources import files
+from pathlib import Path
 
 import docx
 import pytest
@@ -104,7 +105,9 @@ def test_a_missing_original_is_a_failed_file(analyze, format):
 
 
 def test_near_misses_are_shown_when_asked_for(analyze):
-    assert len(analyze("terms.md", "--near-misses").stdout) > len(analyze("terms.md").stdout)
+    Path("deposit.txt").write_text("We may close your account at any time. The deposit is fully refundable.")
+    assert "refundable" in analyze("deposit.txt", "--near-misses").stdout
+    assert "refundable" not in analyze("deposit.txt").stdout
 
 
 def test_analysing_imports_nothing_heavy(analyze, monkeypatch):

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from claudette.analysis import Analyzer
 from claudette_lab.corpora import Example
-from claudette_lab.labels import DATA, labelled, load_written, read_lines, with_experts
+from claudette_lab.labels import DATA, GENRES, labelled, load_written, read_lines, with_experts
 from claudette_lab.splits import split_of
 from claudette_lab.training import shipping
 from claudette_lab.training.dataset import UNKNOWN, encode
@@ -52,7 +52,7 @@ def test_the_experts_outweigh_the_model_but_their_price_changes_are_ours():
 
 def test_every_label_names_a_ground_a_cue_or_a_category():
     slots, codes = Slots.of(), [category.code for category in CATEGORIES.values()]
-    known = {"-", *GROUNDS, *slots.cues, *(mark + code for mark in "?@" for code in codes)}
+    known = {"-", *GENRES, *GROUNDS, *slots.cues, *(mark + code for mark in "?@" for code in codes)}
     files = [
         *DATA.glob("written/*/*.txt"),
         *DATA.glob("labels/*/*/*.txt"),
