@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from claudette.analysis.report import Finding
-from rationales import CATEGORIES, GROUNDS, Rationale, category_named
+from rationales import CATEGORIES, Rationale, category_named
 from rationales.catalogue import Ground
 from rationales.phrasebook import Phrasebook
 
@@ -38,8 +38,9 @@ def grounds_of(finding: Finding) -> list[Ground]:
     """The one that decides the fix comes first. A user's rationale is fixed as its category's terms are."""
     if finding.category not in CATEGORIES:
         return []
-    general = CATEGORIES[finding.category].grounds[0]
-    grounds = (GROUNDS.get(match.id, general) for match in finding.rationales)
+    general, *narrower = CATEGORIES[finding.category].grounds
+    own = {ground.id: ground for ground in narrower}  # a user's rationale may have another category's id
+    grounds = (own.get(match.id, general) for match in finding.rationales)
     # Some have safeguards of their own, such as those for ending a contract without cause.
     return sorted(grounds, key=lambda ground: (ground.fix != "replace", ground.gives == general.gives))
 
