@@ -96,7 +96,7 @@ class Analyzer:
             answers = self._detector(language).detect([passage for _, passage in pairs], self._cache)
             for (clause, passage), answer in zip(pairs, answers, strict=True):
                 offset = clause.end - len(passage.text)
-                clause.cues = sure_cues(clause, answer.cues, offset) if answer.cues else {}
+                clause.cues = sure_cues(clause, answer, offset) if answer.cues else {}
                 for detection in () if clause.heading else answer.detections:
                     finding = self._finding(detection, offset)
                     (clause.findings if detection.flagged else clause.near_misses).append(finding)
@@ -167,7 +167,7 @@ class Analyzer:
         for heading, clause in addressed_to_the_eu(report):
             passage = passage_of(clause.text, f"{heading.text.rstrip(':.')}:")
             (answer,) = self._detector(clause.language).detect([passage], self._cache)
-            cues = sure_cues(clause, answer.cues, clause.end - len(passage.text))
+            cues = sure_cues(clause, answer, clause.end - len(passage.text))
             if "!section" in cues:
                 clause.cues = {EXEMPTION if name == "!section" else name: at for name, at in cues.items()}
 

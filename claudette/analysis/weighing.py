@@ -15,7 +15,7 @@ from claudette.analysis.report import (
 )
 from claudette.analysis.safeguards import Surroundings, relevant_safeguards
 from claudette.reading.document import Span
-from memnet.detector import MAX_RATIONALES
+from memnet.detector import MAX_RATIONALES, Recognition
 from memnet.memory import Memory
 from memnet.passage import Match
 from memnet.slots import SCOPES, safeguard_key
@@ -24,16 +24,21 @@ from rationales.catalogue import UNDERCUT
 
 # How sure a cue must be, by its name or its kind. Those that set findings aside need most.
 SURE = {"+": 0.65, "@": 0.6, "!": 0.7, "!all": 0.9, "!eu": 0.4, safeguard_key(UNDERCUT): 0.25}
-# These count from anywhere, and "whatever country you live in" has all their words.
-SURE |= {"+home_law": 0.9, "+home_courts": 0.9}
+# "Whatever country you live in" has all the words of these, so beside a surer term they need more.
+SURE_BESIDE_A_TERM = {"+home_law": 0.9, "+home_courts": 0.9}
 _PAUSE = re.compile(r"[,;:] ")
 
 Terms = dict[tuple[int, str], list[int]]  # (a finding's position, its category) -> the clauses that state it
 
 
-def sure_cues(clause: Clause, cues: dict[str, Match], offset: int) -> dict[str, Span]:
+def sure_cues(clause: Clause, answer: Recognition, offset: int) -> dict[str, Span]:
     """Each with the phrases that hold its matching words. `offset` is where the passage's text starts."""
-    sure = {name: cue for name, cue in cues.items() if cue.score >= SURE.get(name, SURE.get(name[0], 2))}
+    cues, term = answer.cues, max((each.matches[0].score for each in answer.detections), default=0)
+    sure = {
+        name: cue
+        for name, cue in cues.items()
+        if cue.score >= max(SURE.get(name, SURE.get(name[0], 2)), min(term, SURE_BESIDE_A_TERM.get(name, 0)))
+    }
     # A sentence makes one statement of scope. "Except in the EU" also sounds a little like "in the EU".
     scopes = sorted((name for name in cues if name in SCOPES), key=lambda name: cues[name].score)
     sure = {name: cue for name, cue in sure.items() if name not in scopes[:-1]}
