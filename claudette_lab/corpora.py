@@ -10,8 +10,8 @@ from pathlib import Path
 
 from claudette_lab.splits import Split, split_of
 from rationales import CATEGORIES, FIRST_RELEASE_CATEGORIES
+from rationales.catalogue import BY_CODE
 
-BY_CODE = {category.code: category.id for category in CATEGORIES.values()}
 MULTILINGUAL_LANGUAGES = ("en", "de", "it", "pl")
 LINKED_CODES = ("A", "CH", "CR", "LTD", "TER")
 LINKED_CATEGORIES = tuple(BY_CODE[code] for code in LINKED_CODES)

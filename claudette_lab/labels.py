@@ -10,9 +10,10 @@ from pathlib import Path
 from claudette.analysis.passages import passages_of
 from claudette.analysis.report import Report
 from claudette.reading import Source, read
-from claudette_lab.corpora import BY_CODE, Example, load_multilingual, load_tos100, load_uokik
+from claudette_lab.corpora import Example, load_multilingual, load_tos100, load_uokik
 from memnet.slots import topic_key
 from rationales import CATEGORIES, GROUNDS
+from rationales.catalogue import BY_CODE, category_of
 
 DATA = Path(__file__).with_name("data")
 GENRES = ("=privacy", "=other")  # the labels of sentences from texts that are not terms
@@ -23,10 +24,6 @@ EXPERTS_SAY = 0.7  # where experts and the model both labelled a sentence
 def sentence_key(text: str) -> str:
     """Names a sentence without holding it, whatever its numbering, case and punctuation."""
     return hashlib.blake2b(re.sub(r"[\W\d_]", "", text.lower()).encode(), digest_size=5).hexdigest()
-
-
-def category_of(ground: str) -> str:
-    return BY_CODE[ground.partition("-")[0]]
 
 
 def labelled(example: Example, notation: str, covers: frozenset[str]) -> Example:

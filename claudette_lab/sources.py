@@ -6,9 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from claudette_lab.corpora import MULTILINGUAL_LANGUAGES, Example, in_split, load_multilingual, load_tos100
-from claudette_lab.labels import category_of, load_labelled, load_written, sentence_key, with_experts
+from claudette_lab.labels import load_labelled, load_written, sentence_key, with_experts
 from claudette_lab.splits import split_of
 from rationales import GROUNDS
+from rationales.catalogue import category_of
 
 Pair = tuple[Example | None, Example]  # a sentence under our labels, if it has any, and under the experts'
 

@@ -22,8 +22,8 @@ class Memory:
         self.retired = without = {*without, *(r.id for r in added if r.retired)}
         built_in = {rationale.id: rationale for rationale in (*builtin_rationales(), *builtin_safeguards())}
         # An id such as PEN-1 or "notice" may have been a user's own before it was built in, and stays theirs.
-        self.displaced = {r.id for r in added if r.id in built_in and built_in[r.id].category != r.category}
-        for slot in self.displaced:
+        displaced = {r.id for r in added if r.id in built_in and built_in[r.id].category != r.category}
+        for slot in displaced:
             if slot in GROUNDS and GROUNDS[slot].by_experts:
                 raise PackError(
                     f"{slot} is a built-in rationale of {built_in[slot].category}. Use another id."
@@ -34,7 +34,7 @@ class Memory:
         self.in_force = {slot: rationale for slot, rationale in everything.items() if slot not in without}
         self.rationales = {slot: each for slot, each in self.in_force.items() if not each.is_safeguard}
         self.safeguards = {slot: each for slot, each in self.in_force.items() if each.is_safeguard}
-        self.built_in = self.in_force.keys() & built_in.keys() - self.displaced
+        self.built_in = self.in_force.keys() & built_in.keys() - displaced
         # These have no trained key, or examples that their trained key knows nothing of.
         self.taught = tuple(r for r in self.in_force.values() if r.id not in self.built_in or r.examples)
         described = repr([replace(r, author="", remedy="", wording="") for r in self.in_force.values()])

@@ -14,7 +14,8 @@ from safetensors.numpy import save
 from memnet.encoders import ModelError
 from memnet.slots import Slots
 from memnet.word_model import WordModel
-from rationales import CATEGORIES, LANGUAGES
+from rationales import LANGUAGES
+from rationales.catalogue import category_of
 
 FORMAT = 2
 SHIPPED = {language: "en" if language == "en" else "multi" for language in LANGUAGES}
@@ -110,10 +111,9 @@ def _upgrade(settings: dict[str, Any], parts: dict[str, Arrays]) -> None:
         layer, _, half = name.removeprefix("encoder.").partition(".lora_")
         if half:
             parts["adapter"] |= {f"{layer}.down": array} if half[0] == "A" else {f"{layer}.up": 2 * array}
-    by_code = {category.code: category.id for category in CATEGORIES.values()}
     grounds: dict[str, list[str]] = {}
     for ground in settings["slots"]:
-        grounds.setdefault(by_code[ground.partition("-")[0]], []).append(ground)
+        grounds.setdefault(category_of(ground), []).append(ground)
 
     def keys(matrix: str) -> np.ndarray:
         return np.vstack([network[f"{p}.keys"] @ network[f"{p}.{matrix}"] / 8 for p in ("topics", "grounds")])

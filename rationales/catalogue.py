@@ -129,7 +129,17 @@ CATEGORIES = {
         key=lambda category: (list(GROUPS).index(category.group), category.name),
     )
 }
+BY_CODE = {category.code: category.id for category in CATEGORIES.values()}
 GROUNDS = {ground.id: ground for category in CATEGORIES.values() for ground in category.grounds}
+
+
+def category_of(ground_id: str) -> str:
+    return BY_CODE[ground_id.partition("-")[0]]
+
+
+def is_general(rationale_id: str, category_id: str) -> bool:
+    """Whether this is the ground that is true of every term of the category."""
+    return any(ground.id == rationale_id for ground in category_named(category_id).grounds[:1])
 
 
 def category_named(category_id: str) -> Category:

@@ -11,7 +11,7 @@ from claudette.analysis.scope import ScopeStatements, topics_of
 from claudette.reading.document import Span
 from memnet.slots import safeguard_key
 from rationales import SAFEGUARDS, category_named
-from rationales.catalogue import UNDERCUT
+from rationales.catalogue import UNDERCUT, is_general
 
 REACH = 12  # clauses on either side, within a section
 ANTECEDENT = 3  # how far back a sentence that names no topic may find one
@@ -131,9 +131,8 @@ class Surroundings:
 
     def _is_term(self, position: int, category: str) -> bool:
         """Another term of the kind keeps its own safeguards. One with no narrow ground is procedure."""
-        general = [ground.id for ground in category_named(category).grounds[:1]]
         findings = self._clauses[position].findings
-        return any(f.category == category and f.rationales[0].id not in general for f in findings)
+        return any(f.category == category and not is_general(f.rationales[0].id, category) for f in findings)
 
     def _topics(self, position: int) -> set[str]:
         clause = self._clauses[position]

@@ -20,7 +20,7 @@ from memnet.memory import Memory
 from memnet.passage import Match
 from memnet.slots import SCOPES, safeguard_key
 from rationales import GROUNDS, SAFEGUARDS, category_named
-from rationales.catalogue import UNDERCUT
+from rationales.catalogue import UNDERCUT, is_general
 
 # How sure a cue must be, by its name or its kind. Those that set findings aside need most.
 SURE = {"+": 0.65, "@": 0.6, "!": 0.7, "!all": 0.9, "!eu": 0.4, safeguard_key(UNDERCUT): 0.25}
@@ -124,13 +124,11 @@ def _join_lists(surroundings: Surroundings) -> Terms:
 def _joined(findings: list[Finding]) -> Finding:
     """The worst leads, and a general rationale is kept only where no item has a narrower one."""
     findings = sorted(findings, key=lambda finding: (-finding.level, -finding.score))
-    general = [ground.id for ground in category_named(findings[0].category).grounds[:1]]
     matches: dict[str, RationaleMatch] = {}
     for match in (match for finding in findings for match in finding.rationales):
         matches.setdefault(match.id, match)
-    kept = ([match for match in matches.values() if match.id not in general] or list(matches.values()))[
-        :MAX_RATIONALES
-    ]
+    narrow = [match for match in matches.values() if not is_general(match.id, findings[0].category)]
+    kept = (narrow or list(matches.values()))[:MAX_RATIONALES]
     score = max(finding.score for finding in findings)
     for number, match in enumerate(kept):
         match.score = min(match.score, kept[number - 1].score) if number else score

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from claudette.analysis import Analyzer, Clause
-from claudette_lab.corpora import BY_CODE
 from claudette_lab.evaluation.judged import as_contract, spread_over_lists
 from claudette_lab.evaluation.tables import table
 from claudette_lab.labels import DATA, read_contract, read_lines, sentence_key
+from rationales.catalogue import BY_CODE
 
 
 class Fate(NamedTuple):

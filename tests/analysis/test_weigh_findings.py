@@ -9,10 +9,9 @@ from hypothesis import strategies as st
 from claudette.analysis.report import Finding, RationaleMatch, Report
 from claudette.analysis.weighing import weigh
 from claudette.reading import Source, read
-from claudette_lab.corpora import BY_CODE
-from claudette_lab.labels import category_of
 from memnet.memory import Memory
 from rationales import GROUNDS, Rationale
+from rationales.catalogue import BY_CODE, category_of
 
 RISE = "We may raise the fee if taxes rise {PRICE-5 +valid_reason}."
 NOTICE = "We will tell you a month before {+notice}."

@@ -1,9 +1,7 @@
 import pytest
 
 from claudette.analysis.report import Clause, Finding, RationaleMatch, Report
-from rationales import CATEGORIES
-
-BY_CODE = {category.code: category.id for category in CATEGORIES.values()}
+from rationales.catalogue import BY_CODE
 
 
 def _report_of(*lines):
