@@ -28,7 +28,7 @@ from django.utils import timezone  # noqa: E402
 
 from claudette.accounts.models import Membership, Role, Workspace  # noqa: E402
 from claudette.documents.bulk import insert_rows  # noqa: E402
-from claudette.documents.models import Clause, Document, Finding  # noqa: E402
+from claudette.documents.models import Document, IndexedClause, IndexedFinding  # noqa: E402
 from claudette.portfolio.models import Service, Version  # noqa: E402
 from rationales import CATEGORIES  # noqa: E402
 
@@ -46,7 +46,9 @@ def fill() -> None:
         Service(workspace=workspace, name=f"Service {n}") for n in range(SERVICES)
     )
     pool, chance = report_of(sentences(100 * CLAUSES)).clauses, random.Random(0)
-    blank = {field.name: field.get_default() or 0 for field in Clause._meta.fields[3:]} | {"page": None}
+    blank = {field.name: field.get_default() or 0 for field in IndexedClause._meta.fields[3:]} | {
+        "page": None
+    }
     blank = {name: value for name, value in blank.items() if name not in CLAUSE_FIELDS}
     blank |= dict.fromkeys(
         ["text_hash", "key", "items", "lead_in", "section", "language", "near_miss_category"], ""
@@ -71,8 +73,8 @@ def fill() -> None:
         )
         owner = {"workspace": workspace.pk, "document": document.pk}
         rows = [(pk, pk, c.text, sum(f.level for f in c.findings)) for pk, c in clauses.items()]
-        insert_rows(Clause, owner | blank, CLAUSE_FIELDS, rows)
-        insert_rows(Finding, owner | {"score": 0.9, "rationale_ids": []}, FINDING_FIELDS, findings)
+        insert_rows(IndexedClause, owner | blank, CLAUSE_FIELDS, rows)
+        insert_rows(IndexedFinding, owner | {"score": 0.9, "rationale_ids": []}, FINDING_FIELDS, findings)
         if number < 3 * SERVICES:
             day = date(2020 + number // SERVICES, 1, 1)
             Version.objects.create(service=services[number % SERVICES], document=document, date=day)

@@ -26,7 +26,7 @@ from django.db import connection, transaction  # noqa: E402
 from django.test import Client  # noqa: E402
 
 from claudette.accounts.models import Membership, Role, Workspace  # noqa: E402
-from claudette.documents.models import Clause, Document  # noqa: E402
+from claudette.documents.models import Document, IndexedClause  # noqa: E402
 from claudette.documents.reports import store_report  # noqa: E402
 from claudette.documents.submitting import Submission, submit  # noqa: E402
 from claudette.leases.running import run_due_jobs  # noqa: E402
@@ -60,7 +60,7 @@ def fill() -> None:
         report.checked = list(CATEGORIES)
         store_report(analysis, report, add_verdicts)
     connection.cursor().execute("ANALYZE")
-    judged = Clause.objects.order_by("text_hash").reverse().values_list("text", "level")[:JUDGED]
+    judged = IndexedClause.objects.order_by("text_hash").reverse().values_list("text", "level")[:JUDGED]
     records = [
         Record(text=text, unfair={random.choice(list(CATEGORIES)): Label(2)} if level else {}, author="ada")
         for text, level in judged
@@ -105,7 +105,7 @@ def work() -> None:
     page = clients[0].get(path).text
     for _ in range(25):
         page = save(f"save in a document of {PER_DOCUMENT} clauses", clients[0], path, page)
-    boilerplate = Item.of(Clause.objects.filter(text=BOILERPLATE)[0]).stored()
+    boilerplate = Item.of(IndexedClause.objects.filter(text=BOILERPLATE)[0]).stored()
     for name, marks in (("fair", {}), ("unfair", {"arbitration": Label(2)})):
         answer = Answer.complete(marks, CATEGORIES)
         timed(f"call a clause of every document {name}", lambda: judge(boilerplate, user, answer))  # noqa: B023

@@ -8,14 +8,14 @@ from claudette.analysis import Analyzer
 from claudette.analysis.rules import RuleSet
 from claudette.documents.cache import ClauseCache
 from claudette.documents.configuration import Draft
-from claudette.documents.models import ModelFile
+from claudette.documents.models import StoredModel
 from claudette.home import home
 
 _checked: set[Path] = set()
 
 
 def analyzer_for(workspace: Workspace, draft: Draft, cache: ClauseCache | None = None) -> Analyzer:
-    files = ModelFile.objects.filter(workspace=workspace).defer("data")
+    files = StoredModel.objects.filter(workspace=workspace).defer("data")
     return Analyzer(
         rationales=draft.rationales,
         without=draft.without,
@@ -26,7 +26,7 @@ def analyzer_for(workspace: Workspace, draft: Draft, cache: ClauseCache | None =
     )
 
 
-def model_path(file: ModelFile) -> Path:
+def model_path(file: StoredModel) -> Path:
     """This machine's copy of a stored model. Each process checks it once, and replaces a damaged one."""
     # The time is in the name because a restored database may use an id again.
     path = home() / "models" / f"{file.pk}-{file.created_at:%Y%m%d%H%M%S%f}.safetensors"

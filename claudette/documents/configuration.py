@@ -29,7 +29,7 @@ class Draft:
     rationales: list[Rationale] = field(default_factory=list)  # one with a built-in's id rewords it
     without: list[str] = field(default_factory=list)
     rules: str = ""
-    model_files: list[int] = field(default_factory=list)  # ids of ModelFile rows
+    model_files: list[int] = field(default_factory=list)  # ids of StoredModel rows
     high_recall: bool = False
 
     def memory(self) -> dict[str, Rationale]:

@@ -11,7 +11,7 @@ from claudette.analysis import report as reports
 from claudette.analysis.passages import key_of, passages_of
 from claudette.analysis.report import Report
 from claudette.documents.bulk import insert_rows, update_rows
-from claudette.documents.models import Clause, Document, Finding, text_hash
+from claudette.documents.models import Document, IndexedClause, IndexedFinding, text_hash
 
 Clauses = Mapping[int, reports.Clause]  # by position
 CLAUSE_FIELDS = (
@@ -22,11 +22,11 @@ CLAUSE_FIELDS = (
 
 def index_report(document: Document, report: Report) -> None:
     """Takes the report as the model and the rules left it."""
-    Finding.objects.filter(document=document).delete()
-    Clause.objects.filter(document=document).only("pk").delete()
+    IndexedFinding.objects.filter(document=document).delete()
+    IndexedClause.objects.filter(document=document).only("pk").delete()
     shared = {"workspace": document.workspace_id, "document": document.pk}
-    insert_rows(Clause, shared, CLAUSE_FIELDS, _clause_rows(report))
-    Finding.objects.bulk_create(
+    insert_rows(IndexedClause, shared, CLAUSE_FIELDS, _clause_rows(report))
+    IndexedFinding.objects.bulk_create(
         _finding_row(document, clause_id, finding, finding.level)
         for clause_id, position in document.clauses.filter(level__gt=0).values_list("pk", "position")
         for finding in report.clauses[position].findings
@@ -50,7 +50,7 @@ def index_standing(judged: Mapping[Document, Clauses]) -> None:
         for finding in clause.findings
         if finding.stands
     }
-    rows, moved, outworn = Finding.objects.filter(document__in=list(judged)), defaultdict(list), []
+    rows, moved, outworn = IndexedFinding.objects.filter(document__in=list(judged)), defaultdict(list), []
     places = rows.values_list("pk", "level", "standing", "document", "clause__position", "category")
     for pk, by_model, was, document_id, position, category in places:
         if position not in touched[document_id]:
@@ -61,13 +61,15 @@ def index_standing(judged: Mapping[Document, Clauses]) -> None:
         kept = standing.pop((document_id, position, category), None)
         if (level := kept[1].standing_level if kept else 0) != was:
             moved[level].append(pk)
-    Finding.objects.filter(pk__in=outworn).delete()
+    IndexedFinding.objects.filter(pk__in=outworn).delete()
     for level, ids in moved.items():
-        Finding.objects.filter(pk__in=ids).update(standing=level)
+        IndexedFinding.objects.filter(pk__in=ids).update(standing=level)
 
-    added = Clause.objects.filter(document__in=list(judged), position__in={place[1] for place in standing})
+    added = IndexedClause.objects.filter(
+        document__in=list(judged), position__in={place[1] for place in standing}
+    )
     clause_ids = {tuple(place): pk for pk, *place in added.values_list("pk", "document", "position")}
-    Finding.objects.bulk_create(
+    IndexedFinding.objects.bulk_create(
         _finding_row(document, clause_ids[place[:2]], finding, 0)
         for place, (document, finding) in standing.items()
     )
@@ -76,7 +78,7 @@ def index_standing(judged: Mapping[Document, Clauses]) -> None:
 
 def _count(documents: list[Document]) -> None:
     tallies: dict[UUID, dict[str, list[int]]] = defaultdict(dict)
-    rows = Finding.objects.filter(document__in=documents, standing__gt=0).order_by("pk")
+    rows = IndexedFinding.objects.filter(document__in=documents, standing__gt=0).order_by("pk")
     for document_id, category, level in rows.values_list("document", "category", "standing"):
         tallies[document_id].setdefault(category, [0, 0])[level == 3] += 1
     for document in documents:
@@ -86,8 +88,10 @@ def _count(documents: list[Document]) -> None:
     update_rows(Document, ["tally", "restated_at", "potentially_count", "clearly_count"], documents)
 
 
-def _finding_row(document: Document, clause_id: int, finding: reports.Finding, model_level: int) -> Finding:
-    return Finding(
+def _finding_row(
+    document: Document, clause_id: int, finding: reports.Finding, model_level: int
+) -> IndexedFinding:
+    return IndexedFinding(
         workspace_id=document.workspace_id,
         document=document,
         clause_id=clause_id,

@@ -91,12 +91,15 @@ class Upload(models.Model):
         return f"file of {self.pk}"
 
 
-class ModelFile(models.Model):
+class StoredModel(models.Model):
     """A model that a workspace trained."""
 
     workspace = models.ForeignKey(Workspace, models.CASCADE)
     data = models.BinaryField()
     created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        db_table = "documents_modelfile"
 
     def __str__(self) -> str:
         return f"model file {self.pk}"
@@ -110,7 +113,7 @@ class Configuration(models.Model):
     pack = models.TextField(blank=True)  # added and reworded rationales
     without = models.JSONField(default=list)
     rules = models.TextField(blank=True)
-    model_files = models.JSONField(default=list)  # ids of ModelFile rows
+    model_files = models.JSONField(default=list)  # ids of StoredModel rows
     high_recall = models.BooleanField(default=False)
 
     class Meta:
@@ -175,7 +178,7 @@ class StoredReport(models.Model):
         return {at: msgspec.json.decode(encoded[at], type=reports.Clause) for at in positions}
 
 
-class Clause(models.Model):
+class IndexedClause(models.Model):
     """An index of the current reports, for search and review. A new report replaces a document's rows."""
 
     workspace = models.ForeignKey(Workspace, models.CASCADE, db_index=False)
@@ -198,6 +201,7 @@ class Clause(models.Model):
     near_miss_category = models.TextField(blank=True)
 
     class Meta:
+        db_table = "documents_clause"
         constraints = [models.UniqueConstraint(fields=["document", "position"], name="clause_once")]
         indexes = [
             models.Index(fields=["workspace", "text_hash"]),
@@ -216,10 +220,10 @@ class Clause(models.Model):
         return f"{reverse('documents:detail', args=[self.document_id])}#c{self.position}"
 
 
-class Finding(models.Model):
+class IndexedFinding(models.Model):
     workspace = models.ForeignKey(Workspace, models.CASCADE, db_index=False)
     document = models.ForeignKey(Document, models.CASCADE, related_name="findings")
-    clause = models.ForeignKey(Clause, models.CASCADE, related_name="findings")
+    clause = models.ForeignKey(IndexedClause, models.CASCADE, related_name="findings")
     category = models.TextField()
     level = models.SmallIntegerField()  # as the model and the rules gave it; 0 if only a person did
     standing = models.SmallIntegerField(default=0)  # the level after verdicts; 0 if it does not count
@@ -228,6 +232,7 @@ class Finding(models.Model):
     rationale_ids = models.JSONField(default=list)
 
     class Meta:
+        db_table = "documents_finding"
         indexes = [
             models.Index(fields=["workspace", "category", "level"]),
             models.Index(fields=["workspace", "rationale_id"]),

@@ -17,7 +17,7 @@ from claudette.analysis.report import Finding, Report
 from claudette.documents.analyzers import analyzer_for
 from claudette.documents.cache import ClauseCache
 from claudette.documents.configuration import Draft, current_draft
-from claudette.documents.models import Clause, Document
+from claudette.documents.models import Document, IndexedClause
 from claudette.documents.reports import load_report, readable
 from claudette.knowledge.models import Trial
 from claudette.leases.claims import cancel, release
@@ -127,7 +127,7 @@ def problem_of(job: LeasedJob) -> str:
 
 def trial_context(trial: Trial) -> dict[str, Any]:
     """For knowledge/trial.html. The clauses of documents that were deleted since are left out."""
-    rows = scoped(trial.workspace, Clause).filter(
+    rows = scoped(trial.workspace, IndexedClause).filter(
         document__in={each["document"] for each in trial.differences},
         position__in={each["position"] for each in trial.differences},
     )

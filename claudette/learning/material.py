@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 
 from claudette.accounts.access import scoped
 from claudette.analysis.passages import passage_of
-from claudette.documents.models import Clause
+from claudette.documents.models import IndexedClause
 from claudette.documents.reports import readable
 from claudette.learning.families import FAMILIES
 from claudette.learning.models import TrainingRun
@@ -42,7 +42,7 @@ def gather(run: TrainingRun) -> Material:
         seen.add(letters)
         return new
 
-    def unjudged(clauses: QuerySet[Clause], count: int) -> list[Passage]:
+    def unjudged(clauses: QuerySet[IndexedClause], count: int) -> list[Passage]:
         passages = (passage_of(clause.text, clause.lead_in) for clause in clauses[: 3 * count])
         return list(filter(is_new, passages))[:count]
 
@@ -55,7 +55,7 @@ def gather(run: TrainingRun) -> Material:
 
     languages = FAMILIES[run.family].languages
     newest = readable(run.workspace).filter(language__in=languages).order_by("-created_at")[:DOCUMENTS]
-    clauses = scoped(run.workspace, Clause).filter(document__in=list(newest), language__in=languages)
+    clauses = scoped(run.workspace, IndexedClause).filter(document__in=list(newest), language__in=languages)
     shuffled = clauses.filter(heading=False).order_by("text_hash")
     for_witness, suspect = Q(text_hash__lt="5"), Q(level__gt=0) | Q(near_miss_score__gt=0)
     witnesses, others = unjudged(shuffled.filter(for_witness), WITNESSES), shuffled.exclude(for_witness)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from claudette.accounts.models import Workspace
 from claudette.documents.configuration import shipped_id
-from claudette.documents.models import ModelFile
+from claudette.documents.models import StoredModel
 from claudette.learning.comparison import ModelComparison
 from claudette.leases.models import LeasedJob
 
@@ -32,7 +32,7 @@ class TrainingRun(LeasedJob):
     stage = models.CharField(max_length=100, blank=True)
     progress = models.FloatField(default=0)
 
-    model_file = models.OneToOneField(ModelFile, models.SET_NULL, null=True, related_name="+")
+    model_file = models.OneToOneField(StoredModel, models.SET_NULL, null=True, related_name="+")
     model_id = models.CharField(max_length=100, blank=True)
     trained_on = models.IntegerField(default=0)
     compared_with = models.IntegerField(default=0)  # the number of the version that was live

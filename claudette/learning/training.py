@@ -64,7 +64,7 @@ def train(run: TrainingRun) -> None:
         compared_with=live.number if live else 0,
         results=msgspec.to_builtins(comparison),
     ):
-        run.model_file = documents.ModelFile.objects.create(workspace=workspace, data=data)
+        run.model_file = documents.StoredModel.objects.create(workspace=workspace, data=data)
         run.save(update_fields=["model_file"])
         chosen = versions.chosen_run(workspace, family)
         if chosen and chosen.outdated and run in versions.successors(chosen):

@@ -13,7 +13,7 @@ from django.db.models.expressions import RawSQL
 
 from claudette.accounts.access import scoped
 from claudette.accounts.models import Workspace
-from claudette.documents.models import Clause, Finding
+from claudette.documents.models import IndexedClause, IndexedFinding
 from claudette.portfolio.versions import superseded
 
 PAGE = 30
@@ -58,7 +58,7 @@ class Query:
 
 @dataclass(frozen=True, slots=True)
 class Results:
-    clauses: list[Clause]
+    clauses: list[IndexedClause]
     before: int | None  # where to go on, unless every clause has been searched
 
     @property
@@ -73,28 +73,32 @@ def search(workspace: Workspace, query: Query, before: int | None = None) -> Res
     if len(ids) <= PAGE and reached and not query.of_findings:
         older, reached = _in_older(workspace, query, reached)
         ids += older
-    clauses = Clause.objects.filter(pk__in=ids[:PAGE]).select_related("document__version__service")
+    clauses = IndexedClause.objects.filter(pk__in=ids[:PAGE]).select_related("document__version__service")
     page = list(clauses.prefetch_related("findings").order_by("-pk"))
     return Results(page, ids[PAGE - 1] if len(ids) > PAGE else reached)
 
 
 def _in_newest(workspace: Workspace, query: Query, before: int | None) -> tuple[list[int], int | None]:
     """Common words fill a page from the newest candidates. Also gives the last id tried, if more remain."""
-    rows, key = (Finding, "clause_id") if query.of_findings else (Clause, "id")
+    rows, key = (IndexedFinding, "clause_id") if query.of_findings else (IndexedClause, "id")
     candidates = _in_scope(workspace, query, rows).filter(**query.of_findings)
     if before:
         candidates = candidates.filter(**{f"{key}__lt": before})
     count = (
-        (_SAMPLE if rows is Clause else _FINDINGS) if query.terms else 10 * PAGE
+        (_SAMPLE if rows is IndexedClause else _FINDINGS) if query.terms else 10 * PAGE
     )  # a clause may have several
     newest = list(candidates.order_by(f"-{key}").values_list(key, flat=True)[:count])
-    hits = _with_words(Clause.objects.filter(pk__in=newest), query.terms, in_lists=rows is Finding)
+    hits = _with_words(
+        IndexedClause.objects.filter(pk__in=newest), query.terms, in_lists=rows is IndexedFinding
+    )
     return _page_of(hits), newest[-1] if len(newest) == count else None
 
 
 def _in_older(workspace: Workspace, query: Query, before: int) -> tuple[list[int], int | None]:
-    hits = _with_words(_in_scope(workspace, query, Clause), query.terms).filter(pk__lt=before)
-    older = scoped(workspace, Clause).filter(pk__lt=before).order_by("-pk").values_list("pk", flat=True)
+    hits = _with_words(_in_scope(workspace, query, IndexedClause), query.terms).filter(pk__lt=before)
+    older = (
+        scoped(workspace, IndexedClause).filter(pk__lt=before).order_by("-pk").values_list("pk", flat=True)
+    )
     words = [word for term in query.terms for word in term if word.isalnum()]
     if connection.vendor != "postgresql" or not words:
         floor = older[_SCAN : _SCAN + 1].first()
@@ -127,7 +131,7 @@ def _with_words(clauses: QuerySet, terms: list[list[str]], in_lists: bool = Fals
     return clauses
 
 
-def _page_of(clauses: QuerySet[Clause]) -> list[int]:
+def _page_of(clauses: QuerySet[IndexedClause]) -> list[int]:
     """One id more than a page. Adding 0 keeps the planner from walking the whole table in order of id."""
     return list(clauses.order_by((F("pk") + 0).desc()).values_list("pk", flat=True)[: PAGE + 1])
 

@@ -18,7 +18,7 @@ from claudette.accounts.audit import record as record_event
 from claudette.accounts.models import Workspace
 from claudette.analysis.passages import bare
 from claudette.documents.bulk import update_rows
-from claudette.documents.models import Clause, Document, StoredReport, text_hash
+from claudette.documents.models import Document, IndexedClause, StoredReport, text_hash
 from claudette.documents.reports import lock_verdicts, readable
 from claudette.review.answers import Answer, AnswerError, AnswerTerms
 from claudette.review.judging import CHUNK, settle_keys
@@ -102,7 +102,7 @@ def _claims(workspace: Workspace) -> list[tuple[Document, list[Item]]]:
         pk: {*by_origin.get(str(pk), ())} for pk in sorted(names, key=lambda pk: str(pk) not in by_origin)
     }
     for field in ("key", "text_hash"):
-        alike = scoped(workspace, Clause).filter(**{f"{field}__in": homeless.values(field)})
+        alike = scoped(workspace, IndexedClause).filter(**{f"{field}__in": homeless.values(field)})
         for pk, words in alike.values_list("document", field).iterator():
             claims[pk].update(by_words.get((names[pk], words), ()), by_words.get(("", words), ()))
     documents = Document.objects.in_bulk([pk for pk in claims if claims[pk]])
@@ -142,11 +142,13 @@ def _adopt(document: Document, found: list[Item]) -> set[str]:
 def unused_imports(workspace: Workspace) -> QuerySet[Item]:
     """Those that have no document, and give no stored report a verdict either."""
     return (
-        scoped(workspace, Item).filter(document=None).exclude(key__in=scoped(workspace, Clause).values("key"))
+        scoped(workspace, Item)
+        .filter(document=None)
+        .exclude(key__in=scoped(workspace, IndexedClause).values("key"))
     )
 
 
-def _clauses_of(document: Document, items: Sequence[Item]) -> dict[Item, Clause]:
+def _clauses_of(document: Document, items: Sequence[Item]) -> dict[Item, IndexedClause]:
     """A row may lack a clause's outer lead-ins and its list. That will do if only one clause can be meant."""
     rows = document.clauses.order_by("-position")  # so that the first of several alike is kept
     by_key = {row.key: row for row in rows.filter(key__in={item.key for item in items})}

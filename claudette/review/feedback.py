@@ -5,7 +5,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from claudette.documents.configuration import current_draft, draft_of
-from claudette.documents.models import Clause, Document, Feedback
+from claudette.documents.models import Document, Feedback, IndexedClause
 from claudette.documents.reports import lock_verdicts
 from claudette.review.intake import take_in
 
@@ -20,7 +20,7 @@ def give_feedback(
 ) -> Feedback:
     """Stores what somebody thinks of a clause in the current report. Saying it again changes nothing."""
     lock_verdicts(document.workspace_id)
-    clause = Clause.objects.filter(document=document, position=position).first()
+    clause = IndexedClause.objects.filter(document=document, position=position).first()
     if clause is None or document.current is None:
         raise FeedbackError(_("The document has no such clause."))
     if kind not in Feedback.Kind.values:

@@ -1,6 +1,6 @@
 """Takes feedback from result pages and the API into the queue. One click is a hint, not yet a verdict."""
 
-from claudette.documents.models import Clause, Feedback
+from claudette.documents.models import Feedback, IndexedClause
 from claudette.review.answers import Answer
 from claudette.review.judging import settle_keys
 from claudette.review.models import Item, Plan
@@ -10,7 +10,7 @@ from claudette.review.refilling import count_reviewers, opinions_wanted, unseen_
 def take_in(feedback: Feedback) -> None:
     """Weighs all that still stands on the clause, so what was withdrawn leaves no trace."""
     workspace, place = feedback.workspace, {"document": feedback.document_id, "position": feedback.position}
-    clause = Clause.objects.get(**place)
+    clause = IndexedClause.objects.get(**place)
     if clause.heading:
         return
     item = Item.of(clause).stored()

@@ -10,7 +10,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from claudette.accounts.audit import record
 from claudette.documents.bulk import update_rows
-from claudette.documents.models import Clause, Document
+from claudette.documents.models import Document, IndexedClause
 from claudette.documents.reports import lock_verdicts
 from claudette.review.answers import Answer, agree, merge
 from claudette.review.models import Item, Judgement
@@ -81,7 +81,7 @@ def settle_keys(workspace_id: int, keys: Collection[str]) -> None:
         # Boilerplate is in every document, but calling it fair matters only to those with a finding on it.
         marked |= {item.key for item in items if _is_marked(item)} | {*some} - {item.key for item in items}
         touched = Q(key__in=marked) | Q(findings__isnull=False)
-        rows = Clause.objects.filter(touched, workspace=workspace_id, key__in=some)
+        rows = IndexedClause.objects.filter(touched, workspace=workspace_id, key__in=some)
         clauses += rows.values_list("document", "position", "key")
         owners |= {item.document_id for item in items if item.document_id}
     spread_verdicts(workspace_id, clauses, owners)

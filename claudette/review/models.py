@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from claudette.accounts.models import Workspace
 from claudette.analysis.passages import bare, key_of, passage_of
-from claudette.documents.models import Clause, Document, text_hash
+from claudette.documents.models import Document, IndexedClause, text_hash
 from claudette.leases.models import LeasedJob
 from claudette.review.answers import Answer
 from claudette.review.likeness import sketch
@@ -103,13 +103,13 @@ class Item(models.Model):
         return item
 
     @classmethod
-    def of(cls, clause: Clause) -> "Item":
+    def of(cls, clause: IndexedClause) -> "Item":
         """Not yet saved."""
         item = cls(workspace_id=clause.workspace_id, sketch=sketch(bare(clause.text)))
         item.move_to(clause)
         return item
 
-    def move_to(self, clause: Clause) -> None:
+    def move_to(self, clause: IndexedClause) -> None:
         """To a clause that has its words."""
         for name in ("document_id", "position", "language", "lead_in", "text", "text_hash", "key"):
             setattr(self, name, getattr(clause, name))

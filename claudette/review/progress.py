@@ -12,7 +12,7 @@ from django.utils import timezone
 from claudette.accounts.access import scoped
 from claudette.accounts.models import Workspace
 from claudette.documents.configuration import current_draft
-from claudette.documents.models import Document, Finding
+from claudette.documents.models import Document, IndexedFinding
 from claudette.review.answers import FAIR, Answer
 from claudette.review.models import Item, Judgement, Twin
 from claudette.review.settled import count_confirmed, settled_items
@@ -71,7 +71,7 @@ class ReviewProgress:
         drawn = settled_items(self._workspace).filter(audit=True, document__isnull=False)
         rows = drawn.values_list("document", "key", "verdict")
         answers = {(document, key): Answer.load(verdict) for document, key, verdict in rows}
-        findings = scoped(self._workspace, Finding).filter(
+        findings = scoped(self._workspace, IndexedFinding).filter(
             level__gt=0, clause__workspace=self._workspace, clause__key__in=drawn.values("key")
         )
         flagged = {

@@ -13,7 +13,7 @@ from django.utils import timezone
 from claudette.accounts.access import scoped
 from claudette.accounts.models import Role, Workspace
 from claudette.documents.configuration import current_draft
-from claudette.documents.models import Analysis, Clause, Finding
+from claudette.documents.models import Analysis, IndexedClause, IndexedFinding
 from claudette.documents.reports import lock_verdicts
 from claudette.leases.models import UNDER_WAY
 from claudette.review.likeness import stack
@@ -125,9 +125,9 @@ def _audit_bound(plan: Plan) -> str:
     return f"{plan.audit_percent * 16**8 // 100:08x}"
 
 
-def _audit_draw(plan: Plan, count: int) -> list[Clause]:
+def _audit_draw(plan: Plan, count: int) -> list[IndexedClause]:
     drawable = _unasked(plan.workspace).filter(text_hash__lt=_audit_bound(plan)).order_by("text_hash")
-    drawn: list[Clause] = []
+    drawn: list[IndexedClause] = []
     while len(drawn) < count:
         rest = drawable.filter(text_hash__gt=drawn[-1].text_hash) if drawn else drawable
         if not (more := _distinct(rest[: count * COPIES])):
@@ -136,10 +136,10 @@ def _audit_draw(plan: Plan, count: int) -> list[Clause]:
     return drawn[:count]
 
 
-def _shortlist(plan: Plan, categories: Sequence[str], outgoing: Sequence[int]) -> list[Clause]:
+def _shortlist(plan: Plan, categories: Sequence[str], outgoing: Sequence[int]) -> list[IndexedClause]:
     """`outgoing` are items about to leave the queue, whose clauses may be chosen again."""
     pool = _unasked(plan.workspace, outgoing).filter(text_hash__gte=_audit_bound(plan))
-    found: list[Clause] = []
+    found: list[IndexedClause] = []
     for category in categories:
         flagged = pool.filter(
             findings__workspace=plan.workspace, findings__category=category, findings__level__gt=0
@@ -153,11 +153,13 @@ def _shortlist(plan: Plan, categories: Sequence[str], outgoing: Sequence[int]) -
     return _distinct([*found, *some])
 
 
-def _scores_of(clauses: Sequence[Clause], categories: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+def _scores_of(clauses: Sequence[IndexedClause], categories: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     """Their scores in each category, and which of those are flags."""
     rows = {clause.pk: row for row, clause in enumerate(clauses)}
     columns = {category: column for column, category in enumerate(categories)}
-    flags = Finding.objects.filter(clause__in=rows, level__gt=0).values_list("clause", "category", "score")
+    flags = IndexedFinding.objects.filter(clause__in=rows, level__gt=0).values_list(
+        "clause", "category", "score"
+    )
     near_misses = [(clause.pk, clause.near_miss_category, clause.near_miss_score) for clause in clauses]
     scores, flagged = np.zeros((len(rows), len(columns))), np.zeros((len(rows), len(columns)), bool)
     for is_flag, found in enumerate((near_misses, flags)):
@@ -168,12 +170,12 @@ def _scores_of(clauses: Sequence[Clause], categories: Sequence[str]) -> tuple[np
     return scores, flagged
 
 
-def _unasked(workspace: Workspace, outgoing: Sequence[int] = ()) -> QuerySet[Clause]:
+def _unasked(workspace: Workspace, outgoing: Sequence[int] = ()) -> QuerySet[IndexedClause]:
     same = {"workspace": workspace, "text_hash": OuterRef("text_hash")}
     items = Item.objects.filter(**same).exclude(pk__in=outgoing)
     twins = Twin.objects.filter(**same).exclude(item__in=outgoing)
-    return scoped(workspace, Clause).filter(~Exists(items), ~Exists(twins), heading=False)
+    return scoped(workspace, IndexedClause).filter(~Exists(items), ~Exists(twins), heading=False)
 
 
-def _distinct(clauses: Iterable[Clause]) -> list[Clause]:
+def _distinct(clauses: Iterable[IndexedClause]) -> list[IndexedClause]:
     return list({clause.text_hash: clause for clause in clauses}.values())

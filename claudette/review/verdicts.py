@@ -60,7 +60,7 @@ def spread_verdicts(workspace_id: int, clauses: Sequence[tuple[UUID, int, str]],
     for document_id, position, key in clauses:
         places[document_id][position] = key
     # A verdict on words that are no longer one clause may bear on any other, so its document is done whole.
-    placed = index.Clause.objects.filter(
+    placed = index.IndexedClause.objects.filter(
         workspace=workspace_id, key=OuterRef("key"), document=OuterRef("document")
     )
     strays = Item.objects.filter(~Exists(placed), document__in=owners | places.keys())

@@ -1,5 +1,5 @@
 from claudette.documents.configuration import current_draft, shipped_id
-from claudette.documents.models import ModelFile
+from claudette.documents.models import StoredModel
 from claudette.learning.models import TrainingRun
 from tests.api.clients import problem, texts
 from tests.support.factories import run_jobs
@@ -14,7 +14,7 @@ def test_the_live_model_is_the_one_that_reports_name(api):
 
 def test_a_version_is_promoted_and_rolled_back(api, other_api, workspace):
     assert problem(api.post("/models/en/train")) == (409, "refused")  # nothing has been judged
-    file = ModelFile.objects.create(workspace=workspace, data=b"")
+    file = StoredModel.objects.create(workspace=workspace, data=b"")
     TrainingRun.objects.create(
         workspace=workspace,
         family="en",

@@ -9,7 +9,7 @@ from django.db import connection
 from claudette.commands.clause_cache import CacheFile
 from claudette.documents import analyzers
 from claudette.documents import cache as site
-from claudette.documents.models import CachedScore, ModelFile
+from claudette.documents.models import CachedScore, StoredModel
 from memnet.cache import cached
 
 ITEMS = [str(number) for number in range(300)]
@@ -63,7 +63,7 @@ def test_the_site_prefers_what_replaced_a_damaged_value(workspace):
 
 
 def test_a_workers_damaged_copy_of_a_retrained_model_is_replaced(workspace):
-    file = ModelFile.objects.create(workspace=workspace, data=b"weights")
+    file = StoredModel.objects.create(workspace=workspace, data=b"weights")
     analyzers.model_path(file).write_bytes(b"weighty")
     analyzers._checked.clear()  # as in a new process
     assert analyzers.model_path(file).read_bytes() == b"weights"

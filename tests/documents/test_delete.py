@@ -29,7 +29,9 @@ def tables_with_secret():
 def test_nothing_of_a_deleted_document_is_left(owner, workspace):
     document = analyse(workspace, TEXT, f"{SECRET}.txt")
     give_feedback(document, 0, "right", "unilateral_termination", by=owner.user)
-    assert {"Clause", "Feedback", "Document"} <= set(tables_with_secret()) and CachedScore.objects.exists()
+    assert {"IndexedClause", "Feedback", "Document"} <= set(
+        tables_with_secret()
+    ) and CachedScore.objects.exists()
 
     address = f"{document.get_absolute_url()}delete/"
     assert "cannot be undone" in owner.get(address).text

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from claudette.documents.models import Finding
+from claudette.documents.models import IndexedFinding
 from claudette.documents.reports import readable
 from claudette.documents.submitting import Submission, submit
 from tests.knowledge.pets import EXAMPLES, KEY, LAW, PETS, TEXT
@@ -25,7 +25,7 @@ def test_an_expert_writes_previews_and_saves_a_category_and_refutes_a_match(site
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_role("heading", name=KEY)).to_be_visible()
     page.get_by_role("button", name="Analyse again").click()
-    eventually(lambda: Finding.objects.filter(workspace=site.workspace, rationale_id=KEY).exists())
+    eventually(lambda: IndexedFinding.objects.filter(workspace=site.workspace, rationale_id=KEY).exists())
 
     expect(page.get_by_text("being analysed again")).to_be_visible()
     page.reload()

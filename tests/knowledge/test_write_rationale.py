@@ -1,7 +1,7 @@
 import pytest
 
 from claudette.documents.configuration import current_draft
-from claudette.documents.models import Clause
+from claudette.documents.models import IndexedClause
 from claudette.documents.reports import load_report
 from claudette.knowledge.catalogue import entries
 from claudette.knowledge.models import Revision
@@ -84,6 +84,6 @@ def test_a_fault_is_named_and_nothing_typed_is_lost(expert, wrong, cause):
 
 def test_it_can_start_from_a_stored_clause_of_the_same_workspace(workspace, expert, stranger):
     stored_terms(workspace)
-    address = f"/rationales/new/?clause={Clause.objects.get(text=PETS).pk}&clause=x&item={10**30}"
+    address = f"/rationales/new/?clause={IndexedClause.objects.get(text=PETS).pk}&clause=x&item={10**30}"
     assert PETS in expert.get(address).text
     assert PETS not in stranger.get(address).text

@@ -3,7 +3,7 @@
 from itertools import product
 
 from claudette.documents.configuration import shipped_id
-from claudette.documents.models import ModelFile
+from claudette.documents.models import StoredModel
 from claudette.learning.models import TrainingRun
 from claudette.review.answers import Answer, Label
 from claudette.review.judging import judge
@@ -69,7 +69,7 @@ def judge_some(user, texts=FAIR[:12], covered=None, **options):
 
 def make_version(workspace, number, family="en", **fields):
     """A finished run, whose file nothing will load."""
-    file = ModelFile.objects.create(workspace=workspace, data=b"")
+    file = StoredModel.objects.create(workspace=workspace, data=b"")
     fields = {"state": "done", "snapshot": [], "last_judgement": 0, "base": shipped_id(family)} | fields
     return TrainingRun.objects.create(
         workspace=workspace,

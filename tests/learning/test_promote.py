@@ -1,5 +1,5 @@
 from claudette.documents.configuration import current_draft
-from claudette.documents.models import ModelFile
+from claudette.documents.models import StoredModel
 from claudette.learning.families import FAMILIES
 from claudette.learning.tasks import carry_live_models_forward
 from claudette.learning.training import KEPT_CANDIDATES, discard_old_candidates
@@ -56,7 +56,7 @@ def test_only_old_versions_that_were_never_live_are_discarded(workspace, expert)
     for number in (1, 0):
         promote(workspace, ENGLISH, number, "somebody")
     discard_old_candidates(workspace, ENGLISH)
-    assert ModelFile.objects.count() == KEPT_CANDIDATES + 1
+    assert StoredModel.objects.count() == KEPT_CANDIDATES + 1
     assert "cannot go live" in expert.post("/models/en/2/promote/", follow=True).text
 
 

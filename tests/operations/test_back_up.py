@@ -6,7 +6,7 @@ import pytest
 from django.apps import apps
 from django.core.management import CommandError, call_command
 
-from claudette.documents.models import ModelFile
+from claudette.documents.models import StoredModel
 from claudette.leases.models import Worker
 from claudette.operations.backups import LEFT_OUT
 from claudette.review.feedback import give_feedback
@@ -27,7 +27,7 @@ def api(workspace, owner):
     """A site in use, with a batch still waiting."""
     document = make_document(workspace, make_report([("Możemy\\N\tzamknąć 🙂 konto.", "TER-24", 3)]))
     give_feedback(document, 0, "wrong", "unilateral_termination", by=owner.user)
-    ModelFile.objects.create(workspace=workspace, data=bytes(range(256)))
+    StoredModel.objects.create(workspace=workspace, data=bytes(range(256)))
     api = ApiClient(workspace)
     api.send("/rationales", {"category": "fees", "level": 2, "text": "Hidden fees.", "examples": ["A fee."]})
     api.send(

@@ -8,7 +8,7 @@ from datetime import date
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from claudette.documents.models import Document, Finding
+from claudette.documents.models import Document, IndexedFinding
 from claudette.documents.reports import index_earlier_releases, load_report
 from claudette.portfolio.deleting import delete_documents
 from claudette.portfolio.models import Service
@@ -72,7 +72,7 @@ def test_a_verdict_changes_every_count_and_not_the_model_s_findings(
     expert, workspace, position, answer, expected
 ):
     document = make_document(workspace, full_report())
-    by_model = Finding.objects.filter(level__gt=0).values_list("pk", "level")
+    by_model = IndexedFinding.objects.filter(level__gt=0).values_list("pk", "level")
     before = set(by_model)
     assert counts(expert, document) == {1}
     rule(expert.user, document, position, **answer)
@@ -127,7 +127,9 @@ def test_a_portfolio_s_table_names_each_signer(expert, workspace):
 @pytest.mark.parametrize("seed", range(3))
 def test_verdict_by_verdict_comes_to_the_same_as_indexing_afresh(expert, annotator, workspace, seed):
     def state():
-        rows = Finding.objects.values_list("document", "clause__position", "category", "level", "standing")
+        rows = IndexedFinding.objects.values_list(
+            "document", "clause__position", "category", "level", "standing"
+        )
         return [(load_report(each), each.tally) for each in Document.objects.order_by("pk")], sorted(rows)
 
     chance, documents = random.Random(seed), [make_document(workspace, full_report()) for _ in range(3)]

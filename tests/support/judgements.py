@@ -7,7 +7,7 @@ from claudette.review.models import Item
 
 
 def judge_clause(user, clause, *, audit=False, language="en", kind="opinion", **unfair):
-    """`clause` is a Clause row or a bare text. Each keyword is category=(level, *rationale ids)."""
+    """`clause` is an IndexedClause or a bare text. Each keyword is category=(level, *rationale ids)."""
     workspace = user.memberships.get().workspace
     is_text = isinstance(clause, str)
     item = (Item.new(clause, workspace=workspace, language=language) if is_text else Item.of(clause)).stored()

@@ -18,7 +18,7 @@ from claudette.api.openapi import gives
 from claudette.api.paging import DatedPaging, Listing
 from claudette.api.problems import ProblemError
 from claudette.api.schemas import Day, DocumentStatus, Level, Name, StoredDocument
-from claudette.documents.models import Document, Finding
+from claudette.documents.models import Document, IndexedFinding
 from claudette.documents.reports import report_or_reason
 from claudette.portfolio.deleting import delete_documents
 from claudette.portfolio.downloads import download
@@ -50,7 +50,7 @@ class DocumentFilter(FilterSchema):
 
     def filter_category(self, _: object) -> Q:
         """One finding that stands must have both the category and the level."""
-        findings = Finding.objects.filter(document=OuterRef("pk"), standing__gte=self.level or 2)
+        findings = IndexedFinding.objects.filter(document=OuterRef("pk"), standing__gte=self.level or 2)
         return Q(Exists(findings.filter(category=self.category) if self.category else findings))
 
     filter_level = filter_category

@@ -12,7 +12,7 @@ from claudette.api.endpoints.documents import analysed_document, find_document
 from claudette.api.keys import WRITE, KeyRequest
 from claudette.api.paging import Listing, Paging
 from claudette.api.schemas import Input, Level, Name, Output
-from claudette.documents.models import Feedback, Finding
+from claudette.documents.models import Feedback, IndexedFinding
 from claudette.review import feedback
 
 router = Router(tags=["Findings"])
@@ -71,7 +71,9 @@ class StoredFeedback(Output):
 @router.get("/findings", response=Listing[StoredFinding])
 def list_findings(request: KeyRequest, filters: Query[FindingFilter], paging: Query[Paging]) -> object:
     """The model's findings in all current reports. People's verdicts are in each document's report."""
-    findings = scoped(request.workspace, Finding).filter(level__gt=0)  # not those that only a person added
+    findings = scoped(request.workspace, IndexedFinding).filter(
+        level__gt=0
+    )  # not those that only a person added
     return paging.page(filters.filter(findings).select_related("clause"))
 
 

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 from claudette.accounts.access import MemberRequest, requires, scoped, search_words
 from claudette.accounts.models import Role
 from claudette.analysis.exports.account import by_heading
-from claudette.documents.models import Finding
+from claudette.documents.models import IndexedFinding
 from claudette.home import corpora_folder
 from claudette.knowledge import catalogue, grouping
 from claudette.knowledge.catalogue import Entry
@@ -46,7 +46,7 @@ def index(request: MemberRequest) -> HttpResponse:
         said = f"{key} {entry.category.name} {entry.rationale.text} {entry.text} {experts.get(key, '')}"
         if SHOWN.get(show, SHOWN[""])(entry) and all(word in said.casefold() for word in words):
             by_category[entry.category.id].append(entry)
-    findings = scoped(request.workspace, Finding).filter(level__gt=0)
+    findings = scoped(request.workspace, IndexedFinding).filter(level__gt=0)
     leads = dict(findings.values_list("rationale_id").annotate(Count("pk")))
     listed = [each.id for _heading, own in headings for each in own if wanted in ("", each.id)]
     rows = [(entry, leads.get(entry.rationale.id, 0)) for key in listed for entry in by_category[key]]
@@ -74,7 +74,7 @@ def _safeguards(entries: dict[str, Entry]) -> dict[str, Entry]:
 @require_safe
 def detail(request: MemberRequest, key: str) -> HttpResponse:
     entry, entries = entry_or_404(request, key), catalogue.entries(request.workspace)
-    findings = scoped(request.workspace, Finding).filter(rationale_id=key, level__gt=0)
+    findings = scoped(request.workspace, IndexedFinding).filter(rationale_id=key, level__gt=0)
     needing = {each.category for each in entries.values() if any(key in needed for needed in each.needs)}
     context = {
         "entry": entry,

@@ -16,7 +16,7 @@ from claudette.accounts.models import Role
 from claudette.analysis.passages import passage_of
 from claudette.documents import submitting
 from claudette.documents.configuration import current_draft
-from claudette.documents.models import Clause
+from claudette.documents.models import IndexedClause
 from claudette.knowledge import catalogue
 from claudette.knowledge.editing import Amendment, StaleEditError, draft_after, save
 from claudette.knowledge.forms import AmendmentForm, ImportForm, RationaleForm, RetireForm, SensitivityForm
@@ -32,7 +32,7 @@ from rationales import PackError
 def write(request: MemberRequest) -> HttpResponse:
     """`?category=` starts it in one. `?clause=` and `?item=` add stored or reviewed clauses as examples."""
     examples = []
-    for name, model in (("clause", Clause), ("item", Item)):
+    for name, model in (("clause", IndexedClause), ("item", Item)):
         wanted = [pk for pk in request.GET.getlist(name) if pk.isdecimal() and len(pk) < 19][:20]
         rows = scoped(request.workspace, model).filter(pk__in=wanted).values_list("text", "lead_in")
         examples += [" ".join(passage_of(*row).whole.split()) for row in rows]

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from claudette.accounts.access import MemberRequest, check_role, requires
 from claudette.accounts.audit import record
 from claudette.accounts.models import Role
-from claudette.documents.models import Clause, Document
+from claudette.documents.models import Document, IndexedClause
 from claudette.documents.reports import lock_verdicts
 from claudette.documents.views.guard import for_document
 from claudette.review.answers import AnswerError
@@ -44,7 +44,7 @@ def progress(request: MemberRequest) -> HttpResponse:
 
 @for_document(Role.ANNOTATOR)
 def similar(request: MemberRequest, document: Document, position: int) -> HttpResponse:
-    item = Item.of(get_object_or_404(Clause, document=document, position=position))
+    item = Item.of(get_object_or_404(IndexedClause, document=document, position=position))
     return render(request, "review/similar.html", {"precedents": precedents(request.workspace, item)})
 
 
