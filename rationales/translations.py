@@ -16,7 +16,9 @@ from rationales.catalogue import (
     Category,
     Citation,
 )
+from rationales.packs import BY_EXPERTS, MODEL_WRITTEN
 
+_CREDITS = {BY_EXPERTS: "by_experts", MODEL_WRITTEN: "model_written"}
 _FILES = {path.stem: path for path in sorted(FOLDER.glob("translations/*.toml"))}
 
 
@@ -59,6 +61,11 @@ def translated_safeguard(safeguard_id: str, text: str, language: str, missing: b
         return text
     wording = vars(built_in) | _table("safeguard", language).get(safeguard_id, {})
     return wording["missing" if missing else "text"]
+
+
+def translated_credit(author: str, language: str) -> str:
+    """A rationale's author. A person's name comes back unchanged."""
+    return _table("credit", language).get(_CREDITS.get(author, ""), author)
 
 
 def legal_basis(rationale_id: str, language: str = "en") -> tuple[Citation, ...]:

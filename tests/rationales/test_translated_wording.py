@@ -15,11 +15,13 @@ from rationales.catalogue import (
     SAFEGUARDS,
     category_named,
 )
+from rationales.packs import shipped
 from rationales.phrasebook import Party, phrasebook
 from rationales.translations import (
     LANGUAGES,
     legal_basis,
     translated_category,
+    translated_credit,
     translated_disclaimer,
     translated_group,
     translated_level_name,
@@ -36,6 +38,7 @@ def shown(language):
     texts |= {("level", level): translated_level_name(level, language) for level in LEVEL_NAMES}
     texts |= {("group", group): translated_group(group, language) for group in GROUPS}
     texts |= {key: translated_rationale(key, ground.text, language) for key, ground in GROUNDS.items()}
+    texts |= {each.author: translated_credit(each.author, language) for each in shipped().values()}
     for key, built_in in CATEGORIES.items():
         category = translated_category(built_in, language)
         texts |= {(key, "name"): category.name, (key, "description"): category.description}
@@ -89,6 +92,7 @@ def test_own_and_reworded_texts_come_back_unchanged(language):
     own = "We never accept this."
     assert translated_rationale("TER-24", own, language) == own
     assert translated_rationale("OWN-1", GROUNDS["TER-24"].text, language) == GROUNDS["TER-24"].text
+    assert translated_credit("Ada", language) == "Ada"
     assert translated_safeguard("notice", own, language) == own
     assert translated_safeguard("own", own, language, missing=True) == own
     for category in (category_named("pet_fees"), replace(CATEGORIES["penalty"], description=own)):
