@@ -1,7 +1,7 @@
 """Contracts in, reports out. The command, the site and the API all come through here."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     import numpy as np
 
     from claudette.analysis.rules import RuleSet
+
+Detect = Callable[[list[tuple[Clause, Passage]]], None]
 
 
 class Analyzer:
@@ -84,7 +86,8 @@ class Analyzer:
             Report("", "analyzed", text=text, clauses=[Clause(0, len(text), text, language=language)])
             for text in texts
         ]
-        self._judge(reports)
+        self.detect(_with_passages(reports))
+        self.conclude(reports, self.detect)
         return [report.clauses[0] for report in reports]
 
     def detect(self, clauses: Iterable[tuple[Clause, Passage]]) -> None:
@@ -100,6 +103,17 @@ class Analyzer:
                 for detection in () if clause.heading else answer.detections:
                     finding = self._finding(detection, offset)
                     (clause.findings if detection.flagged else clause.near_misses).append(finding)
+
+    def conclude(self, reports: Sequence[Report], detect: Detect) -> None:
+        """From what was detected in each clause to what stands, in context and after the rules.
+
+        `detect` reads the clauses that need a second reading. It may remember, as a draft's check does.
+        """
+        _read_exemptions(reports, detect)
+        for report in reports:
+            weigh(report, self.memory)
+            if self.rules and report.language:
+                self.rules.apply(report, self.embed, self.memory.retired)
 
     def embed(self, texts: Sequence[str], language: str = "en") -> "np.ndarray":
         """Unit vectors from the frozen encoder."""
@@ -126,13 +140,12 @@ class Analyzer:
 
     def _finish(self, reports: list[Report]) -> list[Report]:
         reports = list(map(self._if_a_model_loads, reports))
-        self._judge(reports)
+        self.detect(_with_passages(reports))
         for report in reports:
             if report.language:
                 # A model from before genres were learnt cannot tell them, so the shipped one is asked.
                 note_genre(report, load_runtime(shipped_model(report.language)), self._cache)
-                if self.rules:
-                    self.rules.apply(report, self.embed, self.memory.retired)
+        self.conclude(reports, self.detect)
         return reports
 
     def _if_a_model_loads(self, report: Report) -> Report:
@@ -151,26 +164,6 @@ class Analyzer:
         report.checked = sorted(set.intersection(*checked))
         return report
 
-    def _judge(self, reports: list[Report]) -> None:
-        """The clauses of all the reports together, so that the engine is kept full."""
-        self.detect(
-            pair
-            for report in reports
-            for pair in zip(report.clauses, passages_of(report, report.clauses), strict=True)
-        )
-        for report in reports:
-            self._read_exemptions(report)
-            weigh(report, self.memory)
-
-    def _read_exemptions(self, report: Report) -> None:
-        """ "Section 8 does not apply to you" says whom it spares only with its heading, "Users in the EU"."""
-        for heading, clause in addressed_to_the_eu(report):
-            passage = passage_of(clause.text, f"{heading.text.rstrip(':.')}:")
-            (answer,) = self._detector(clause.language).detect([passage], self._cache)
-            cues = sure_cues(clause, answer, clause.end - len(passage.text))
-            if "!section" in cues:
-                clause.cues = {EXEMPTION if name == "!section" else name: at for name, at in cues.items()}
-
     def _finding(self, detection: Detection, offset: int) -> Finding:
         matches = []
         for match in detection.matches:
@@ -180,3 +173,22 @@ class Analyzer:
                 RationaleMatch(rationale.id, rationale.text, match.score, evidence, [*rationale.legal_basis])
             )
         return Finding(detection.category, detection.level, matches[0].score, matches)
+
+
+def _with_passages(reports: Sequence[Report]) -> Iterator[tuple[Clause, Passage]]:
+    """The clauses of all the reports together, so that the engine is kept full."""
+    for report in reports:
+        yield from zip(report.clauses, passages_of(report, report.clauses), strict=True)
+
+
+def _read_exemptions(reports: Sequence[Report], detect: Detect) -> None:
+    """ "Section 8 does not apply to you" says whom it spares only with its heading, "Users in the EU"."""
+    addressed = [pair for report in reports for pair in addressed_to_the_eu(report)]
+    again = [
+        (replace(clause, findings=[], near_misses=[]), passage_of(clause.text, f"{head.text.rstrip(':.')}:"))
+        for head, clause in addressed
+    ]
+    detect(again)
+    for (_, clause), (reread, _) in zip(addressed, again, strict=True):
+        if "!section" in reread.cues:
+            clause.cues = {EXEMPTION if name == "!section" else name: at for name, at in reread.cues.items()}

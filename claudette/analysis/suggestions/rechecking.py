@@ -10,9 +10,8 @@ from typing import Literal
 from claudette.analysis.analyzer import Analyzer
 from claudette.analysis.outline import Outline
 from claudette.analysis.passages import bare, passages_of
-from claudette.analysis.report import Clause, Finding, Report
+from claudette.analysis.report import Clause, Report
 from claudette.analysis.suggestions.suggestion import BLANK, Suggestion, deleted_note
-from claudette.analysis.weighing import weigh
 from claudette.reading.clauses import split_clauses
 from claudette.reading.document import PARAGRAPH_BREAK, Block, Paragraph, Segment, Span
 from claudette.reading.identification import Languages
@@ -23,8 +22,6 @@ from memnet.slots import safeguard_key
 from rationales import category_named
 
 _REMEMBERED = 5_000  # sentences, beyond the contract's own
-
-Judged = tuple[list[Finding], dict[str, Span]]  # a clause's findings before they are weighed, and its cues
 
 
 @dataclass(slots=True)
@@ -42,10 +39,9 @@ class Recheck:
     def __init__(self, analyzer: Analyzer, report: Report, suggestions: Sequence[Suggestion]) -> None:
         self._analyzer, self._report, self._suggestions = analyzer, report, suggestions
         self._outline = Outline(report)
-        self._originals = list(zip(report.clauses, _unweighed(report), strict=True))
-        passages = passages_of(report, report.clauses)
-        self._own = dict(zip(passages, (judged for _, judged in self._originals), strict=True))
-        self._read: dict[Passage, Judged] = {}
+        self._originals = _unweighed(report)
+        self._own = dict(zip(passages_of(report, report.clauses), self._originals, strict=True))
+        self._read: dict[Passage, Clause] = {}
         remembering = lru_cache(maxsize=8 * len(suggestions))
         self._split, self._patterns, self._bare = (
             remembering(_split),
@@ -56,10 +52,8 @@ class Recheck:
     def outcomes(self, texts: Sequence[str]) -> list[list[TermOutcome]]:
         """`texts` are how each suggestion's passage reads now."""
         draft, places, unread = self._draft(texts)
-        self._judge(draft, unread)
-        weigh(draft, self._analyzer.memory)
-        if self._analyzer.rules:
-            self._analyzer.rules.apply(draft, self._analyzer.embed)
+        self._detect(list(zip(unread, passages_of(draft, unread), strict=True)))
+        self._analyzer.conclude([draft], self._detect)
         found = []
         for suggestion, text, (start, end) in zip(self._suggestions, texts, places, strict=True):
             first = bisect_right(draft.clauses, start, key=lambda clause: clause.end)
@@ -112,28 +106,23 @@ class Recheck:
     def _copy(self, draft: Report, positions: range, shift: int) -> None:
         if not positions:
             return
-        for clause, judged in self._originals[positions.start : positions.stop]:
+        for clause in self._originals[positions.start : positions.stop]:
             copy = Clause(*_moved((clause.start, clause.end), shift), clause.text, clause.section)
             copy.language, copy.heading = clause.language, clause.heading
             copy.lead_in = clause.lead_in and _moved(clause.lead_in, shift)
-            draft.clauses.append(_with(copy, judged))
+            draft.clauses.append(_judged_as(clause, copy))
         blocks, start, end = self._report.blocks, self._report.clauses[positions.start].start, clause.end
         first, last = (bisect_right(blocks, at, key=lambda block: block.end) for at in (start, end))
         draft.blocks += [Block(b.kind, b.start + shift, b.end + shift, b.depth) for b in blocks[first:last]]
 
-    def _judge(self, draft: Report, clauses: list[Clause]) -> None:
+    def _detect(self, pairs: list[tuple[Clause, Passage]]) -> None:
         if len(self._read) > _REMEMBERED:
             self._read.clear()
-        pairs = list(zip(clauses, passages_of(draft, clauses), strict=True))
-        new = {
-            passage: clause
-            for clause, passage in pairs
-            if passage not in self._own and passage not in self._read
-        }
+        new = {p: replace(clause) for clause, p in pairs if p not in self._own and p not in self._read}
         self._analyzer.detect((clause, passage) for passage, clause in new.items())
-        self._read |= {passage: (clause.findings, clause.cues) for passage, clause in new.items()}
+        self._read |= new
         for clause, passage in pairs:
-            _with(clause, self._own.get(passage) or self._read[passage])
+            _judged_as(self._own.get(passage) or self._read[passage], clause)
 
     def _outcomes(self, suggestion: Suggestion, text: str, clauses: list[Clause]) -> Iterator[TermOutcome]:
         standing = [finding for clause in clauses for finding in clause.findings if finding.stands]
@@ -174,16 +163,14 @@ class Recheck:
     def _is_deleted(self, suggestion: Suggestion, category: str, clauses: list[Clause]) -> bool:
         """Only if all that is there is harmless or fair wording. Other words may hide the same term."""
         originals = self._originals[suggestion.positions.start : suggestion.positions.stop]
-        language = originals[0][0].language
-        harmless = [
-            clause.text for clause, (found, _) in originals if all(f.category != category for f in found)
-        ]
+        language = originals[0].language
+        harmless = [each.text for each in originals if all(f.category != category for f in each.findings)]
         fair = [
             suggestion.alone,
             deleted_note(language),
             *[suggestion.text] * (category not in suggestion.kept),
         ]
-        flagged = {self._bare(clause.text) for clause, _ in originals} - set(map(self._bare, harmless))
+        flagged = {self._bare(clause.text) for clause in originals} - set(map(self._bare, harmless))
         patterns = self._patterns(PARAGRAPH_BREAK.join([*harmless, *fair]), language)
         return all(
             words not in flagged and any(pattern.fullmatch(words) for pattern in patterns)
@@ -191,21 +178,20 @@ class Recheck:
         )
 
 
-def _unweighed(report: Report) -> list[Judged]:
+def _unweighed(report: Report) -> list[Clause]:
     """Each clause as the model left it: a list's finding goes back to its items, and rules are undone."""
-    judged: list[Judged] = [([], clause.cues) for clause in report.clauses]
-    positions = {clause.start: position for position, clause in enumerate(report.clauses)}
+    clauses = {clause.start: replace(clause, findings=[]) for clause in report.clauses}
     for clause in report.clauses:
         for finding in (*clause.findings, *clause.set_aside, *clause.removed):
             if finding.level_before_rules == 1:
                 continue
             level = finding.level_before_rules or finding.level
             plain = replace(finding, level=level, level_before_rules=None, set_aside_because=None, covers=[])
-            for start in [start for start, _ in finding.covers] or [clause.start]:
-                judged[positions[start]][0].append(plain)
-            if len(finding.covers) == 1:  # one item joins its lead-in only if that has a finding too
-                judged[positions[clause.start]][0].append(plain)
-    return judged
+            for start, _ in finding.covers:
+                clauses[start].findings.append(plain)
+            if len(finding.covers) < 2:  # one item joins its lead-in only if that has a finding too
+                clauses[clause.start].findings.append(plain)
+    return list(clauses.values())
 
 
 def _patterns(text: str, language: str) -> list[re.Pattern[str]]:
@@ -215,8 +201,10 @@ def _patterns(text: str, language: str) -> list[re.Pattern[str]]:
     return [re.compile(".{1,150}".join(map(re.escape, BLANK.split(each)))) for each in known]
 
 
-def _with(clause: Clause, judged: Judged) -> Clause:
-    clause.findings, clause.cues = [replace(finding) for finding in judged[0]], judged[1]
+def _judged_as(known: Clause, clause: Clause) -> Clause:
+    """Weighing and rules change findings in place, so these are copies."""
+    clause.findings, clause.cues = [replace(finding) for finding in known.findings], known.cues
+    clause.near_misses = list(known.near_misses)
     return clause
 
 

@@ -6,7 +6,8 @@ from itertools import product
 import pytest
 
 from claudette.analysis import Analyzer
-from claudette.analysis.suggestions import applied, suggest
+from claudette.analysis.rules import RuleSet
+from claudette.analysis.suggestions import Rewording, applied, suggest
 from claudette.analysis.suggestions.rechecking import Recheck
 from rationales import CATEGORIES, GROUNDS, LANGUAGES, SAFEGUARDS
 from rationales.phrasebook import Party, phrasebook
@@ -67,3 +68,49 @@ def test_the_recheck_of_a_draft_agrees_with_analysing_it_afresh():
         afresh = analyzer.analyze_text(applied(report.text, [each.edit for each in suggestions[:taken]]))
         assert set(left) == {finding.category for clause in afresh.flagged for finding in clause.findings}
     assert len(suggestions) >= 3
+
+
+def rechecked(analyzer, contract, old, new):
+    """What each of two checks says is left once `old` reads `new`, and what an analysis afresh finds."""
+    report = analyzer.analyze_text(contract, "terms.md")
+    suggestions = suggest(report)
+    texts = [report.text[slice(*each.span)].replace(old, new) for each in suggestions]
+    recheck = Recheck(analyzer, report, suggestions)
+    checks = [[each for own in recheck.outcomes(texts) for each in own] for _ in range(2)]
+    afresh = analyzer.analyze_text(contract.replace(old, new), "terms.md")
+    return (
+        [{(each.category, each.ground) for each in check if each.state == "left"} for check in checks],
+        {(each.category, each.rationales[0].id) for clause in afresh.flagged for each in clause.findings},
+    )
+
+
+def test_the_recheck_reads_an_exemption_with_its_heading():
+    old = "We are not liable for any damages whatsoever."
+    contract = (
+        "# 1. Disputes\n\nAll disputes shall be settled by binding arbitration in Texas.\n\n"
+        f"# 2. Users in the European Union\n\n{old}\n\n# 3. Other\n\nThe desk opens at nine."
+    )
+    report = Analyzer().analyze_text(contract, "terms.md")
+    suggestions = suggest(report)
+    texts = [
+        "All disputes shall be settled by binding arbitration in Ohio.",
+        "Section 1 does not apply to you.",
+    ]
+    [arbitration], _ = Recheck(Analyzer(), report, suggestions).outcomes(texts)
+    edited = applied(report.text, [Rewording(s.span, t) for s, t in zip(suggestions, texts, strict=True)])
+    assert Analyzer().analyze_text(edited).flagged == []
+    assert (arbitration.category, arbitration.state) == ("arbitration", "safeguarded")
+
+
+def test_the_recheck_weighs_a_soft_rule_against_a_near_miss():
+    rules = RuleSet.parse('If a clause mentions "close" then it is probably unilateral termination.')
+    contract = "The desk opens at nine. We may close the pool for cleaning."
+    checks, afresh = rechecked(Analyzer(rules=rules), contract, "for cleaning", "for the cleaning")
+    assert afresh and checks == [afresh, afresh]
+
+
+def test_the_recheck_cites_no_retired_rationale():
+    rules = RuleSet.parse('If a clause mentions "towel" then it is unilateral termination because TER-8.')
+    contract = "The desk opens at nine. You must bring a towel."
+    checks, afresh = rechecked(Analyzer(without=["TER-8"], rules=rules), contract, "a towel", "your towel")
+    assert afresh and checks == [afresh, afresh]
