@@ -14,11 +14,11 @@ from claudette_lab.evaluation import metrics
 from claudette_lab.evaluation.protocols import Fold
 from claudette_lab.evaluation.tables import table
 from claudette_lab.training.linear import fit_calibration
-from claudette_lab.training.loop import Progress
 from claudette_lab.training.recipe import Recipe
 from claudette_lab.training.rule_loss import taught_by_rules
 from claudette_lab.training.trainer import train
 from memnet.slots import Slots, sigmoid
+from memnet.tuning import Progress
 from rationales import CATEGORIES, FIRST_RELEASE_CATEGORIES
 
 THRESHOLD = 0.35  # on calibrated scores, F1 peaks at half the best F1, which here is about 0.7

@@ -13,11 +13,11 @@ from claudette_lab.training.recipe import Recipe
 from claudette_lab.training.system import System, Targets
 from memnet.network import pad
 from memnet.slots import SCOPES
+from memnet.tuning import Progress
 from rationales import SAFEGUARDS
 
 POLISH_DRAW = 3500  # clauses
 
-Progress = Callable[[float], None]  # the share done, from 0 to 1
 Penalty = Callable[[np.ndarray, Tensor], Tensor]  # (rows, category probabilities) -> extra loss
 
 

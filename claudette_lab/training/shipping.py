@@ -14,7 +14,7 @@ from claudette_lab.sources import development_examples, training_examples
 from claudette_lab.training.dataset import Dataset, encode, merge_repeats
 from claudette_lab.training.export import export_graph
 from claudette_lab.training.linear import fit_calibration, fit_word_model
-from claudette_lab.training.loop import Progress, fit, plan_polish
+from claudette_lab.training.loop import fit, plan_polish
 from claudette_lab.training.recipe import Recipe
 from claudette_lab.training.system import Claudette
 from claudette_lab.training.trainer import train
@@ -24,6 +24,7 @@ from memnet.passage import Passage
 from memnet.runtime import Runtime, unit
 from memnet.slots import Slots, attend, sigmoid, softmax_over_tokens
 from memnet.taught_slots import whitened
+from memnet.tuning import Progress
 from memnet.word_model import WordModel
 from rationales import FIRST_RELEASE_CATEGORIES
 
@@ -59,12 +60,21 @@ SHRINKAGE = 0.7  # times the mean variance, added to every direction before whit
 
 
 def make_model(
-    name: str, recipe: Recipe, corpora: Path, checkpoints: Path, stage: Callable[[str], Progress]
+    name: str,
+    recipe: Recipe,
+    corpora: Path,
+    checkpoints: Path,
+    stage: Callable[[str], Progress],
+    start: ModelFile | None = None,
 ) -> ModelFile:
+    if start:
+        rank = next(len(array) for part, array in start.adapter.items() if part.endswith(".down"))
+        recipe = replace(recipe, encoder=start.settings.encoder, rank=rank)
     languages = [language for language, model in SHIPPED.items() if model == name]
     examples, slots = training_examples(corpora, languages), Slots.of()
-    run = hashlib.sha256(repr((recipe, [(e.text, e.labels) for e in examples])).encode()).hexdigest()[:16]
-    trained = train(recipe, examples, slots, stage("Training"), checkpoints / f"{name}-{run}.safetensors")
+    run = repr((recipe, start and start.id, [(e.text, e.labels) for e in examples]))
+    checkpoint = checkpoints / f"{name}-{hashlib.sha256(run.encode()).hexdigest()[:16]}.safetensors"
+    trained = train(recipe, examples, slots, stage("Training"), checkpoint, start)
     assert isinstance(trained.system, Claudette)
     gently = replace(recipe, learning_rate=recipe.learning_rate / 4)
     fit(trained.system, trained.data, plan_polish(trained.data, recipe), gently, stage("Polishing"))

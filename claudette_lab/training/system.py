@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from claudette_lab.training.recipe import Recipe
+from memnet.model_file import ModelFile
 from memnet.network import MemoryNetwork
 from memnet.slots import Slots
 from rationales import GROUNDS
@@ -52,6 +53,16 @@ class Claudette(System):
         self.membership = nn.Buffer(torch.from_numpy(slots.membership), persistent=False)
         level_3 = torch.tensor([GROUNDS[ground].level == 3 for ground in slots.ids])
         self.clearly_unfair = nn.Buffer(self.membership & level_3, persistent=False)
+
+    @torch.no_grad()
+    def start_from(self, model: ModelFile) -> None:
+        """Takes a finished model's adapter, and the keys that it has. A new category's stay as they are."""
+        for name, array in model.adapter.items():
+            self.network.encoder.get_parameter(name).copy_(torch.tensor(array))
+        for name, keys in self.network.named_parameters(recurse=False):
+            for slot, key in zip(model.slots.names, model.keys[name], strict=True):
+                if slot in self.slots.names:
+                    keys[self.slots.names.index(slot)] = torch.tensor(key) / self.network.SCALE
 
     def forward(self, ids: Tensor, mask: Tensor, targets: Targets | None = None) -> Prediction:
         logits, slots = self.network(ids, mask), self.slots

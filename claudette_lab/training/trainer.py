@@ -14,13 +14,15 @@ from claudette_lab.corpora import Example
 from claudette_lab.training import research
 from claudette_lab.training.dataset import Dataset, company_of, encode, merge_repeats
 from claudette_lab.training.linear import fit_word_model, held_out_margins
-from claudette_lab.training.loop import Progress, fit, plan_batches
+from claudette_lab.training.loop import fit, plan_batches
 from claudette_lab.training.recipe import Recipe
 from claudette_lab.training.rule_loss import rule_penalty
 from claudette_lab.training.system import Claudette, System
 from memnet.encoders import encoder_folder
+from memnet.model_file import ModelFile
 from memnet.network import MemoryNetwork, add_adapter, best_device, load_encoder, mean_vectors, pad
 from memnet.slots import Slots, logit
+from memnet.tuning import Progress
 from memnet.windows import by_length, load_tokenizer
 from rationales import GROUNDS
 
@@ -120,12 +122,15 @@ def train(
     slots: Slots,
     progress: Progress,
     checkpoint: Path | None = None,
+    start: ModelFile | None = None,
 ) -> Trained:
     tokenizer = load_tokenizer(encoder_folder(recipe.encoder))
     data = encode(merge_repeats(examples), tokenizer, slots)
     if recipe.system == "svm":
         return Trained(slots, tokenizer, data, None)
     system = build_system(recipe, data, slots, tokenizer).to(best_device())
+    if start and isinstance(system, Claudette):
+        system.start_from(start)
     margins = held_out_margins(data.tokens, data.telling * 1.0, [company_of(e) for e in data.examples])
     penalty = (
         rule_penalty(data.examples, slots.categories, recipe.rule_weight) if recipe.rule_weight else None

@@ -1,5 +1,8 @@
 from dataclasses import replace
 
+import numpy as np
+import pytest
+
 from claudette.analysis import Analyzer
 from claudette_lab.corpora import Example
 from claudette_lab.labels import DATA, GENRES, labelled, load_written, read_lines, with_experts
@@ -14,14 +17,29 @@ from rationales import CATEGORIES, GROUNDS, LANGUAGES
 EVERYTHING = frozenset(CATEGORIES)
 
 
-def test_training_makes_a_model_file_that_flags(tiny_encoder, examples, tmp_path, monkeypatch):
+@pytest.fixture
+def make_model(examples, tmp_path, monkeypatch):
     covered = [replace(example, covers=EVERYTHING, cues=frozenset()) for example in examples]
     for source in ("training_examples", "development_examples"):
         monkeypatch.setattr(shipping, source, lambda *_: covered)
-    recipe = replace(
-        shipping.RECIPES["en"], encoder=tiny_encoder, epochs=30, learning_rate=1e-2, selectivity=0
-    )
-    model = shipping.make_model("en", recipe, tmp_path, tmp_path, lambda _: lambda _: None)
+
+    def make(start=None, **choices):
+        recipe = replace(shipping.RECIPES["en"], selectivity=0, **choices)
+        return shipping.make_model("en", recipe, tmp_path, tmp_path, lambda _: lambda _: None, start)
+
+    return make
+
+
+def test_training_goes_on_from_a_model_with_its_encoder_and_weights(make_model, tiny_encoder):
+    first = make_model(encoder=tiny_encoder, epochs=1, rank=4, learning_rate=1e-2)
+    second = make_model(first, epochs=1, learning_rate=0, seed=1)
+    assert second.settings.encoder == tiny_encoder
+    np.testing.assert_equal(second.adapter, first.adapter)
+    np.testing.assert_equal(second.keys["queries"], first.keys["queries"])
+
+
+def test_training_makes_a_model_file_that_flags(make_model, tiny_encoder, tmp_path):
+    model = make_model(encoder=tiny_encoder, epochs=30, learning_rate=1e-2)
     (tmp_path / "model").write_bytes(model.to_bytes())
 
     texts = [
