@@ -68,9 +68,7 @@ class Analyzer:
         # A GPU wants large batches; on a CPU they would only keep the first report waiting.
         on_gpu = self._runtime("en").engine.name == "torch-cuda"
         for group in ahead.groups(10_000 if on_gpu else 600):
-            yield from self._finish(
-                [read if isinstance(read, Report) else Report.unjudged(*read) for read in group]
-            )
+            yield from self._finish(group)
 
     def analyze_reading(self, name: str, reading: Reading) -> Report:
         return self._finish([Report.unjudged(name, reading)])[0]

@@ -26,9 +26,7 @@ PRIVACY_POLICY = gettext_noop(
 def note_genre(report: Report, runtime: Runtime, cache: Cache | None) -> None:
     """Clauses from all over the text vote, each by its length."""
     report.notices = [notice for notice in report.notices if notice not in (NOT_TERMS, PRIVACY_POLICY)]
-    found = {
-        finding.category for clause in report.clauses for finding in (*clause.findings, *clause.set_aside)
-    }
+    found = {finding.category for clause in report.clauses for finding in clause.weighed}
     clauses = [clause for clause in report.clauses if clause.language == report.language]
     if clauses and len(found) < min(PLAINLY_TERMS, max(1, len(clauses) / 3)):
         ends = np.cumsum([min(len(clause.text), LONGEST_VOTE) for clause in clauses])

@@ -9,13 +9,12 @@ from functools import cache
 from pathlib import Path
 
 from claudette.analysis.report import Report
-from claudette.reading import ReadError, Reading, Source
+from claudette.reading import ReadError, Source
 from claudette.reading.isolation import Reader
 from claudette.reading.limits import MAX_BYTES
 from claudette.translation import gettext_noop
 
 Input = Source | os.PathLike[str] | str  # a string is a web address or a path
-Read = tuple[str, Reading] | Report  # a name and its reading, or the report of a failure
 
 AHEAD = 16  # documents
 
@@ -23,10 +22,6 @@ AHEAD = 16  # documents
 @cache
 def shared_reader() -> Reader:
     return Reader()
-
-
-def is_web_address(text: str) -> bool:
-    return bool(re.match(r"https?://", text, re.IGNORECASE))
 
 
 def name_of(item: Input) -> str:
@@ -37,7 +32,7 @@ def name_of(item: Input) -> str:
 def load(item: Input) -> Source:
     if isinstance(item, Source):
         return item
-    if isinstance(item, str) and is_web_address(item):
+    if isinstance(item, str) and re.match(r"https?://", item, re.IGNORECASE):
         from claudette.reading.fetching import fetch
 
         return fetch(item)
@@ -50,9 +45,9 @@ def load(item: Input) -> Source:
         raise ReadError(code, message % {"cause": error.strerror}) from error
 
 
-def _read(item: Input) -> Read:
+def _read(item: Input) -> Report:
     try:
-        return name_of(item), shared_reader().read(load(item))
+        return Report.unjudged(name_of(item), shared_reader().read(load(item)))
     except ReadError as error:
         return Report.failed(name_of(item), error.code, error.message)
 
@@ -63,18 +58,18 @@ class ReadAhead:
     def __init__(self, items: Iterable[Input]) -> None:
         self._items = iter(items)
         self._thread = ThreadPoolExecutor(1)
-        self._waiting: deque[Future[Read]] = deque()
+        self._waiting: deque[Future[Report]] = deque()
         self._top_up()
 
-    def groups(self, most_clauses: int) -> Iterator[list[Read]]:
+    def groups(self, most_clauses: int) -> Iterator[list[Report]]:
         """In order, whatever has been read so far. A group closes once it has `most_clauses`."""
         try:
             while self._waiting:
-                group: list[Read] = []
+                group: list[Report] = []
                 clauses = 0
                 while self._waiting and (not group or self._waiting[0].done()) and clauses < most_clauses:
-                    group.append(read := self._waiting.popleft().result())
-                    clauses += 0 if isinstance(read, Report) else len(read[1].segments)
+                    group.append(self._waiting.popleft().result())
+                    clauses += len(group[-1].clauses)
                 self._top_up()
                 yield group
         finally:

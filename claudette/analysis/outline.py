@@ -34,7 +34,7 @@ class Outline:
         starts = [block.start for block in report.blocks]
         self._blocks = [bisect_right(starts, clause.start) - 1 for clause in self.clauses]
         self.paragraphs = _runs(self._blocks)
-        positions = {(clause.start, clause.end): position for position, clause in enumerate(self.clauses)}
+        positions = {clause.span: position for position, clause in enumerate(self.clauses)}
         self.lead_in: dict[int, int] = {}
         self.items: dict[int, list[int]] = defaultdict(list)
         for item, clause in enumerate(self.clauses):
@@ -45,9 +45,8 @@ class Outline:
 
     def lead_ins(self, position: int) -> list[int]:
         """Innermost first."""
-        return (
-            [lead_in, *self.lead_ins(lead_in)] if (lead_in := self.lead_in.get(position)) is not None else []
-        )
+        lead_in = self.lead_in.get(position)
+        return [] if lead_in is None else [lead_in, *self.lead_ins(lead_in)]
 
     def with_items(self, position: int) -> list[int]:
         return [position, *(each for item in self.items.get(position, ()) for each in self.with_items(item))]

@@ -21,7 +21,7 @@ def passage_of(text: str, lead_in: str = "", heading: str = "", items: str = "")
 
 
 def passages_of(report: Report, clauses: Iterable[Clause]) -> Iterator[Passage]:
-    parents = {(clause.start, clause.end): clause.lead_in for clause in report.clauses}
+    parents = {clause.span: clause.lead_in for clause in report.clauses}
     lead_ins: dict[Span | None, str] = {None: ""}
     for span in sorted({span for span in parents.values() if span}):  # outer lists begin first
         outer, words = lead_ins.get(parents.get(span), ""), without_markers(report.text[slice(*span)])
@@ -29,10 +29,10 @@ def passages_of(report: Report, clauses: Iterable[Clause]) -> Iterator[Passage]:
     lists: dict[Span, list[str]] = defaultdict(list)
     for item in reversed(report.clauses):  # inner lists end first
         if item.lead_in:
-            inner = reversed(lists.get((item.start, item.end), []))
+            inner = reversed(lists.get(item.span, []))
             lists[item.lead_in].append(_shortened(" ".join([without_markers(item.text), *inner])))
     for clause in clauses:
-        items = " ".join(reversed(lists.get((clause.start, clause.end), [])))
+        items = " ".join(reversed(lists.get(clause.span, [])))
         yield passage_of(clause.text, lead_ins[clause.lead_in], clause.section or "", items)
 
 

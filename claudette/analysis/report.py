@@ -6,6 +6,7 @@ from typing import Literal
 import msgspec
 
 from claudette.reading.document import Block, Reading, Span
+from claudette.reading.markers import without_markers
 from rationales import FIRST_RELEASE_CATEGORIES
 
 
@@ -104,15 +105,27 @@ class Clause:
     near_misses: list[Finding] = field(default_factory=list)  # matched, but too weakly to flag
     removed: list[Finding] = field(default_factory=list)  # flagged by the network, removed by a rule
     set_aside: list[Finding] = field(default_factory=list)  # safeguarded or out of scope, and not counted
-    cues: dict[str, Span] = field(
-        default_factory=dict
-    )  # safeguards and scope that it states, and their words
+    cues: dict[str, Span] = field(default_factory=dict)  # the words that state safeguards and scope
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+    @property
+    def words_start(self) -> int:
+        """After its number, if it has one."""
+        return self.end - len(without_markers(self.text) or self.text)
 
     @property
     def unflagged_near_misses(self) -> list[Finding]:
         """Without those that a rule or a person has since made findings."""
-        flagged = {finding.category for finding in (*self.findings, *self.set_aside)}
+        flagged = {finding.category for finding in self.weighed}
         return [finding for finding in self.near_misses if finding.category not in flagged]
+
+    @property
+    def weighed(self) -> list[Finding]:
+        """Its findings, and those that were set aside."""
+        return [*self.findings, *self.set_aside]
 
     def take(self, judged: Finding) -> None:
         """Puts a finding where its verdict says, in place of the clause's own of that category."""
@@ -181,6 +194,11 @@ class Report:
 
     def to_json(self) -> bytes:
         return msgspec.json.encode(self)
+
+    @property
+    def causes(self) -> list[str]:
+        """Why the text was not read, or not in full."""
+        return [self.error.message] if self.error else self.notices
 
     @property
     def flagged(self) -> list[Clause]:

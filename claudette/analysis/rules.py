@@ -77,9 +77,7 @@ def _record(
 ) -> None:
     """`levels` are those of the clauses that the finding stands for. A list's is that of its worst item."""
     clause, category, level = facts.clauses[slot[0]], slot[1], max(levels.values())
-    finding = next(
-        (each for each in (*clause.findings, *clause.set_aside) if each.category == category), None
-    )
+    finding = next((each for each in clause.weighed if each.category == category), None)
     if not finding:
         finding = _added(clause, facts.scored(slot), category, next(r for r in rules if r.adds), retired)
         finding.qualified_by = facts.qualifiers.spans(*slot)
@@ -106,7 +104,7 @@ def _added(
     spans = {span for phrase in _phrases(rule.condition) for span in phrase_for(phrase).find(clause.text)}
     evidence = [(clause.start + start, clause.start + end) for start, end in sorted(spans)]
     digest = hashlib.sha256(rule.text.encode(errors="replace")).hexdigest()[:6]
-    supplied = RationaleMatch(f"rule-{digest}", rule.text, score, evidence or [(clause.start, clause.end)])
+    supplied = RationaleMatch(f"rule-{digest}", rule.text, score, evidence or [clause.span])
     if isinstance(because := rule.because, str):
         supplied.text = because
     elif because and because.id not in retired:

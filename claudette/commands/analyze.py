@@ -57,9 +57,7 @@ def command(
         for number, report in enumerate(reports, 1):
             if report.status != "analyzed":
                 exit_codes.add(Exit.INCOMPLETE)
-                reason = " ".join(
-                    map(words.stored, [report.error.message] if report.error else report.notices)
-                )
+                reason = " ".join(map(words.stored, report.causes))
                 click.echo(printable(f"{report.source}: {report.status}: {reason}"), err=True)
             elif fail_on and any(
                 f.standing_level >= LEVELS[fail_on] for c in report.clauses for f in c.findings

@@ -1,7 +1,7 @@
 """The drafting page, and what it asks for."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
@@ -17,10 +17,8 @@ from django_htmx.http import HttpResponseClientRedirect
 from claudette.accounts.access import MemberRequest, View
 from claudette.accounts.audit import record
 from claudette.accounts.models import Role
-from claudette.analysis.exports.account import Account, Options
-from claudette.analysis.exports.characters import printable
+from claudette.analysis.exports.account import Account, Options, in_blocks
 from claudette.analysis.exports.fixes import ShownFix
-from claudette.analysis.report import Report
 from claudette.documents.configuration import current_draft
 from claudette.documents.models import Document
 from claudette.documents.views.guard import for_document, reader_language
@@ -71,18 +69,17 @@ def page(request: MemberRequest, draft: ContractDraft) -> HttpResponse:
     cards = []
     for passage in passages:
         suggestion = passage.suggestion(report)
-        shown = [
-            each
-            for at, finding in suggestion.findings
-            for each in account.show(report.clauses[at], [finding])
-        ]
+        shown = [account.show(report.clauses[at], [finding])[0] for at, finding in suggestion.findings]
         cards.append((passage, shown, ShownFix(account.fixes, suggestion)))
     context = {
         "document": draft.document,
         "draft": draft,
         "account": account,
         "cards": cards,
-        "paragraphs": _paragraphs(report, passages),
+        "paragraphs": [
+            (block.kind, [words if number is None else passages[number] for words, number in parts])
+            for block, parts in in_blocks(report, [(each.start, each.end) for each in passages])
+        ],
         "standing": standing(draft, language),
     }
     return render(request, "drafting/page.html", context)
@@ -151,11 +148,9 @@ def finish(request: MemberRequest, draft: ContractDraft) -> HttpResponse:
 def filed(request: MemberRequest, draft: ContractDraft) -> HttpResponse:
     """Leads to the comparison, once the new version has been analysed."""
     if draft.filed and draft.filed.status == Document.Status.PENDING:
-        return (
-            HttpResponse(status=204)
-            if request.htmx
-            else render(request, "drafting/filed.html", {"draft": draft})
-        )
+        if request.htmx:
+            return HttpResponse(status=204)
+        return render(request, "drafting/filed.html", {"draft": draft})
     onwards = redirect("portfolio:compare", draft.pk, draft.filed_id) if draft.filed else redirect(draft)
     return HttpResponseClientRedirect(onwards["Location"]) if request.htmx else onwards
 
@@ -167,23 +162,6 @@ def discard(request: MemberRequest, draft: ContractDraft) -> HttpResponse:
     draft.delete()
     record(request.workspace, request.user, "draft.discarded", document.pk)
     return redirect(document)
-
-
-def _paragraphs(
-    report: Report, passages: list[DraftPassage]
-) -> Iterator[tuple[str, list[str | DraftPassage]]]:
-    """The contract, block by block. A list that is one passage is one block."""
-    waiting, done = passages[::-1], 0
-    for block in report.blocks:
-        if block.end <= done:
-            continue
-        parts: list[str | DraftPassage] = []
-        done = max(done, block.start)
-        while waiting and waiting[-1].start < block.end:
-            passage = waiting.pop()
-            parts += [printable(report.text[done : passage.start]), passage]
-            done = passage.end
-        yield block.kind, [*parts, printable(report.text[done : block.end])]
 
 
 def _note_use(draft: ContractDraft) -> None:

@@ -180,7 +180,7 @@ def _phrases(wording: ClauseWords) -> Iterable[str]:
 
 
 def _categories(wording: ClauseWords) -> set[str]:
-    return {finding.category for finding in (*wording.clause.findings, *wording.clause.set_aside)}
+    return {finding.category for finding in wording.clause.weighed}
 
 
 def _likeness(old: ClauseWords, new: ClauseWords) -> float:

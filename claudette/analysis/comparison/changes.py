@@ -74,9 +74,7 @@ class Comparison:
     def notices_in(self, words: Translator) -> list[str]:
         _ = words.gettext
         notices = [
-            f"{report.source}: {words.stored(cause)}"
-            for report in (self.old, self.new)
-            for cause in ([report.error.message] if report.error else report.notices)
+            f"{each.source}: {words.stored(cause)}" for each in (self.old, self.new) for cause in each.causes
         ]
         if self.changes and self.old.language != self.new.language:
             notices.append(_("The versions are in different languages, so their clauses cannot be paired."))
@@ -124,20 +122,17 @@ def compare(old: Report, new: Report) -> Comparison:
     ]
     changes = _reworded(pairs, comparison.same_model)
     changes += _added(after, {j for _, news in runs for j in news})
-    places = {id(change): change.clause.start for change in changes}
     trusted = new.status == "analyzed" or old.status != "analyzed"  # or the clause may just be unread
-    for change, place in _removed(before, after, runs, changes, trusted):
-        changes.append(change)
-        places[id(change)] = place
+    removed = list(_removed(before, after, runs, changes, trusted))
+    changes += [change for change, _ in removed]
     if comparison.same_model:
-        for change in _safeguarded_otherwise(pairs, changes):
-            changes.append(change)
-            places[id(change)] = change.clause.start
+        changes += _safeguarded_otherwise(pairs, changes)
     checked_once = comparison.checked_once
     for change in changes:
         change.effects = [effect for effect in change.effects if effect.category not in checked_once]
         change.to_check = [category for category in change.to_check if category not in checked_once]
-    comparison.changes = sorted(changes, key=lambda change: (_urgency(change), places[id(change)]))
+    places = {id(change): place for change, place in removed}
+    comparison.changes = sorted(changes, key=lambda c: (_urgency(c), places.get(id(c), c.clause.start)))
     return comparison
 
 
@@ -172,15 +167,13 @@ class _Successors:
 
     def __init__(self, after: list[ClauseWords], changes: list[Change]) -> None:
         self._after, self._keys = after, {wording.key for wording in after}
-        spans = sorted((change.new.start, change.new.end) for change in changes if change.new)
+        spans = sorted(change.new.span for change in changes if change.new)
         self._fresh = {j for j, wording in enumerate(after) if _touches(spans, wording.spans[0])}
         self._added = {change.clause.start for change in changes if change.kind == "added"}
         self._topics: dict[str, list[int]] = defaultdict(list)
         for j in sorted(self._fresh):
-            for category in {
-                *by_category(after[j].clause),
-                *(miss.category for miss in after[j].clause.near_misses),
-            }:
+            clause = after[j].clause
+            for category in {each.category for each in (*clause.weighed, *clause.near_misses)}:
                 self._topics[category].append(j)
 
     def may_restate(self, old: ClauseWords, category: str, place: int) -> bool:
@@ -213,8 +206,8 @@ def _safeguarded_otherwise(
 ) -> list[Change]:
     """Notes the safeguards that came or went, and gives a change to each clause that had none of its own."""
     edited = {
-        "removed": sorted((change.old.start, change.old.end) for change in changes if change.old),
-        "added": sorted((change.new.start, change.new.end) for change in changes if change.new),
+        "removed": sorted(change.old.span for change in changes if change.old),
+        "added": sorted(change.new.span for change in changes if change.new),
     }
     reported = {change.new.start: change for change in changes if change.new}
     more: list[Change] = []
@@ -256,9 +249,8 @@ def _reworded(pairs: list[tuple[ClauseWords, ClauseWords]], same_model: bool) ->
     by_old_end = {old.clause.end: index for index, (old, _) in enumerate(pairs)}
     by_new_end = {new.clause.end: index for index, (_, new) in enumerate(pairs)}
     reported = {index for index, change in enumerate(changes) if change.edits}
-    for change in changes if same_model else []:
-        change.effects = effects_of(change.old, change.new)
     for change in changes:
+        change.effects = effects_of(change.old, change.new) if same_model else []
         flagged = by_category(change.new)
         lost = [
             key for key, finding in by_category(change.old).items() if finding.stands and key not in flagged

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from rapidfuzz.distance import Indel
 
@@ -27,14 +28,8 @@ def edits(old: ClauseWords, new: ClauseWords, renumbered: dict[str, str]) -> lis
     """`renumbered` maps old section numbers to new ones; a reference that follows it is no edit."""
     if old.key == new.key:
         return []
-    gaps: list[list[int]] = []
-    for tag, i1, i2, j1, j2 in Indel.opcodes(old.words, new.words).as_list():
-        if tag == "equal":
-            continue
-        if gaps and gaps[-1][1] == i1:
-            gaps[-1][1], gaps[-1][3] = i2, j2
-        else:
-            gaps.append([i1, i2, j1, j2])
+    same = Indel.opcodes(old.words, new.words).as_matching_blocks()  # the last is empty, and at the end
+    gaps = [[i + size, a, j + size, b] for (i, j, size), (a, b, _) in pairwise([(0, 0, 0), *same])]
     real = [gap for gap in gaps if not _is_same(old, new, gap, renumbered)]
     return [Edit(_span(old, i1, i2), _span(new, j1, j2)) for i1, i2, j1, j2 in _bridged(real)]
 

@@ -63,7 +63,7 @@ def safeguard_changes(old: Clause, new: Clause) -> list[SafeguardChange]:
 
 def by_category(clause: Clause | None) -> dict[str, Finding]:
     """The gravest of each, set-aside ones included."""
-    findings = [*clause.findings, *clause.set_aside] if clause else []
+    findings = clause.weighed if clause else []
     return {finding.category: finding for finding in sorted(findings, key=lambda each: each.standing_level)}
 
 

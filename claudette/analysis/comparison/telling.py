@@ -160,19 +160,18 @@ class ShownChange:
     def _others(self) -> Iterator[Remark]:
         _, change = self._, self.change
         told = {effect.category for effect in change.effects}
-        for category, finding in (by_category(change.old) | by_category(change.new)).items():
+        old, new = by_category(change.old), by_category(change.new)
+        for category, finding in (old | new).items():
             if category in change.to_check:
-                text, finding = (
-                    _("Reworded, check it: %(category)s, was %(level)s"),
-                    by_category(change.old)[category],
-                )
+                text = _("Reworded, check it: %(category)s, was %(level)s")
+                finding = old[category]
             elif not finding.stands or category in told:
                 continue
             elif is_borderline(change.old, change.new, category):
                 text = _("Borderline in both: %(category)s, %(level)s")
-            elif category not in by_category(change.new):
+            elif category not in new:
                 text = _("Was flagged: %(category)s, %(level)s")
-            elif self._comparison.same_model and category in by_category(change.old):
+            elif self._comparison.same_model and category in old:
                 text = _("Still flagged: %(category)s, %(level)s")
             else:
                 text = _("Flagged: %(category)s, %(level)s")
@@ -183,7 +182,7 @@ class ShownChange:
         if clause is None:
             return None
         if self.change.kind != "changed":
-            spans = [(clause.start, clause.end)]
+            spans = [clause.span]
         lead_in = printable(report.text[slice(*clause.lead_in)]) if clause.lead_in else ""
         if self._same_words and not self.change.safeguards:  # it moved under another lead-in
             return Side("", [(lead_in, True), (printable(f" … {clause.text}"), False)])

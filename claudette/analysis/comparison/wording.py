@@ -50,10 +50,8 @@ def joined(parts: list[ClauseWords], text: str) -> ClauseWords:
     findings = [finding for part in parts for finding in part.clause.findings]
     body = text[first.start : last.end]
     clause = Clause(first.start, last.end, body, first.section, first.page, findings, first.language)
-    clause.lead_in, clause.set_aside = (
-        first.lead_in,
-        [each for part in parts for each in part.clause.set_aside],
-    )
+    clause.lead_in = first.lead_in
+    clause.set_aside = [finding for part in parts for finding in part.clause.set_aside]
     words = [word for part in parts for word in part.words]
     return ClauseWords(clause, parts[0].number, words, [span for part in parts for span in part.spans])
 

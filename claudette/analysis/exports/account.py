@@ -12,7 +12,7 @@ from claudette.analysis.exports.fixes import Fixes
 from claudette.analysis.exports.presenting import ShownFinding, capital, category_in
 from claudette.analysis.report import Clause, Finding, Report
 from claudette.analysis.suggestions import Rewording
-from claudette.reading.document import Block
+from claudette.reading.document import Block, Span
 from claudette.translation import Translator, translator
 from rationales import CATEGORIES, GROUPS, Category, Rationale
 from rationales.translations import translated_disclaimer, translated_group, translated_level_name
@@ -30,10 +30,10 @@ class ExportError(Exception):
 class Options:
     day: date = field(default_factory=date.today)
     words: Translator = field(default_factory=lambda: translator("en"))
-    review_status: str | Callable[[Report], str | None] | None = None
-    original: bytes | None = None
+    review_status: str | Callable[[Report], str | None] | None = None  # in place of the count of verdicts
+    original: bytes | None = None  # the file that was analysed
     near_misses: bool = False
-    colour: bool = False
+    colour: bool = False  # for text, as is the width
     width: int = 100
     categories: Sequence[str] = ()  # a workspace's own, which a report may not have checked
     house: Mapping[str, Rationale] = field(default_factory=dict)  # rationales with their own fair wording
@@ -110,7 +110,7 @@ class Account:
             tallies.setdefault(each.category.id, CategoryFindings(each.category, [])).findings.append(each)
         groups: dict[str, list[CategoryFindings]] = defaultdict(list)
         for tally in sorted(tallies.values(), key=lambda tally: _gravity([tally])):
-            groups[translated_group(tally.category.group, self.words.language)].append(tally)
+            groups[tally.findings[0].heading].append(tally)
         sections = sorted(groups.items(), key=lambda section: _gravity(section[1]))
         _number((each for _, group in sections for tally in group for each in tally.findings), 1)
         return sections
@@ -155,9 +155,9 @@ class Account:
 
     @cached_property
     def unchecked(self) -> list[Category]:
-        known = dict.fromkeys(
-            [*CATEGORIES, *self.options.categories] if self.report.status != "failed" else []
-        )
+        if self.report.status == "failed":
+            return []
+        known = dict.fromkeys([*CATEGORIES, *self.options.categories])
         return [category_in(key, self.words.language) for key in known if key not in self.report.checked]
 
     @property
@@ -168,9 +168,7 @@ class Account:
 
     @property
     def causes(self) -> list[str]:
-        """Why the text was not read, or not in full."""
-        stored = [self.report.error.message] if self.report.error else self.report.notices
-        return [printable(self.words.stored(cause)) for cause in stored]
+        return [printable(self.words.stored(cause)) for cause in self.report.causes]
 
     @property
     def remarks(self) -> str:
@@ -190,10 +188,8 @@ class Account:
         if self.report.status == "failed":
             return ""
         _, ngettext, number = self._, self.words.ngettext, self.words.number
-        count, found = (
-            sum(not clause.heading for clause in self.report.clauses),
-            self.levels[3] + self.levels[2],
-        )
+        count = sum(not clause.heading for clause in self.report.clauses)
+        found = self.levels[3] + self.levels[2]
         if self.report.status == "analyzed":
             scope = ngettext("in %(count)s clause", "in %(count)s clauses", count)
         else:
@@ -236,11 +232,13 @@ class Account:
 
     @property
     def coverage(self) -> str:
-        counts = {
-            "checked": len(self.report.checked),
-            "count": len(self.report.checked) + len(self.unchecked),
-        }
-        return self._("%(checked)d of %(count)d categories") % counts if counts["count"] else ""
+        checked = len(self.report.checked)
+        count = checked + len(self.unchecked)
+        return (
+            self._("%(checked)d of %(count)d categories") % {"checked": checked, "count": count}
+            if count
+            else ""
+        )
 
     @property
     def facts(self) -> list[tuple[str, str]]:
@@ -256,36 +254,43 @@ class Account:
         return [(label, value) for label, value in facts if value]
 
     @property
+    def fact_line(self) -> str:
+        return " · ".join(f"{label}: {value}" for label, value in self.facts)
+
+    @property
     def summary(self) -> list[str]:
         """For a format with no room for tables."""
-        facts = " · ".join(f"{label}: {value}" for label, value in self.facts)
         checked = names(category for _, categories in self.checked for category in categories)
         listed = checked and self._("Checked for: %(categories)s.") % {"categories": checked}
-        return list(
-            filter(None, [self.warning, self.headline, self.gap, facts, listed, disclaimer(self.words)])
-        )
+        lines = [self.warning, self.headline, self.gap, self.fact_line, listed, disclaimer(self.words)]
+        return list(filter(None, lines))
 
     def laid_out(self) -> Iterator[tuple[Block, list[Stretch]]]:
         """The whole contract, block by block."""
-        own: dict[int, list[ShownFinding]] = defaultdict(list)
-        covering: dict[int, list[ShownFinding]] = defaultdict(list)
+        own: dict[int | None, list[ShownFinding]] = defaultdict(list)
+        covering: dict[int | None, list[ShownFinding]] = defaultdict(list)
+        for each in sorted(chain(self.findings, self.set_aside), key=lambda each: -each.level):
+            own[each.position].append(each)
         for each in chain(self.findings, self.set_aside):
-            own[each.clause.start].append(each)
             for item in each.covered:
-                covering[item.span[0]].append(each)
-        text, clauses, position, done = self.report.text, self.report.clauses, 0, 0
-        for block in self.report.blocks or [Block("paragraph", 0, len(text))]:
-            stretches, done = [], max(done, block.start)
-            while position < len(clauses) and (clause := clauses[position]).start < block.end:
-                found = sorted(own.get(clause.start, ()), key=lambda each: -each.level)
-                stretches.append(Stretch(printable(text[done : clause.start])))
-                stretches.append(
-                    Stretch(printable(clause.text), position, found, covering.get(clause.start, ()))
-                )
-                position, done = position + 1, clause.end
-            stretches.append(Stretch(printable(text[done : block.end])))
-            if stretches := [stretch for stretch in stretches if stretch.text]:
-                yield block, stretches
+                covering[item.position].append(each)
+        for block, parts in in_blocks(self.report, [clause.span for clause in self.report.clauses]):
+            yield block, [Stretch(text, at, own.get(at, ()), covering.get(at, ())) for text, at in parts]
+
+
+def in_blocks(report: Report, spans: Sequence[Span]) -> Iterator[tuple[Block, list[tuple[str, int | None]]]]:
+    """Each block's text, cut at the spans, which have their numbers. One over several blocks joins them."""
+    text, number, done = report.text, 0, 0
+    for block in report.blocks or [Block("paragraph", 0, len(text))]:
+        parts: list[tuple[str, int | None]] = []
+        done = max(done, block.start)
+        while number < len(spans) and spans[number][0] < block.end:
+            start, end = spans[number]
+            parts += [(text[done:start], None), (text[start:end], number)]
+            number, done = number + 1, end
+        parts.append((text[done : block.end], None))
+        if parts := [(printable(words), at) for words, at in parts if words]:
+            yield block, parts
 
 
 def names(categories: Iterable[Category]) -> str:

@@ -23,7 +23,8 @@ def write(reports: Iterable[Report], options: Options) -> Iterator[bytes]:
             lines += [*fix.cautions, *[f"{fix.credit}."] * bool(changes)]
         if edit.note:
             lines.append(_("Note: %(note)s") % {"note": edit.note})
-        unplaced = _proposal(edit, account) if changes else ""
+        proposal = _("It should read: “%(text)s”") % {"text": edit.text} if edit.text else _("Delete it.")
+        unplaced = proposal if changes else ""
         file.mark(clauses, [list(dict.fromkeys(lines)) or [_("Edited in the draft.")]], changes, unplaced)
     blanks = _("Square brackets mark choices that are yours to make.")
     yield file.save([*account.summary, blanks])
@@ -41,8 +42,3 @@ def clean_copy(report: Report, edits: Sequence[Rewording], original: bytes | Non
 def _clauses_in(report: Report, edit: Rewording) -> list[Clause]:
     first, last = (bisect_left(report.clauses, at, key=lambda clause: clause.end) for at in edit.span)
     return report.clauses[first + (report.clauses[first].end == edit.span[0]) : last + 1]
-
-
-def _proposal(edit: Rewording, account: Account) -> str:
-    _ = account.words.gettext
-    return _("It should read: “%(text)s”") % {"text": edit.text} if edit.text else _("Delete it.")

@@ -26,7 +26,7 @@ def write(reports: Iterable[Report], options: Options) -> Iterator[bytes]:
 
 def _document(console: Console, account: Account) -> Iterator[str]:
     yield console.heading(account.title, "═")
-    facts = " · ".join(f"{label}: {value}" for label, value in account.facts) if account.headline else ""
+    facts = account.fact_line if account.headline else ""
     opening = [(account.warning, RED), (account.headline, BOLD), (account.gap, YELLOW), (facts, DIM)]
     yield "".join(console.line(text, style) for text, style in opening if text) + "\n"
     if account.sections:

@@ -18,9 +18,17 @@ def printable(text: str) -> str:
 
 
 @cache
-def letters_in(character: str) -> str:
-    """A clause is found in its file by letters and digits: reading mends spaces, hyphens and ligatures."""
+def _letters_in(character: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", character).casefold()))
+
+
+def letters_of(text: Iterable[str]) -> tuple[str, list[int]]:
+    """Its letters and digits, and where each stands.
+
+    A clause is found in its file by these, since reading mends spaces, hyphens and ligatures.
+    """
+    letters = list(map(_letters_in, text))
+    return "".join(letters), [at for at, found in enumerate(letters) for _ in found]
 
 
 def pieces(text: str, start: int, marks: Iterable[Span]) -> Iterator[tuple[str, bool]]:

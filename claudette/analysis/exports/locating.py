@@ -2,10 +2,11 @@
 
 import io
 from collections import defaultdict
+from functools import cache
 
 import pypdfium2
 
-from claudette.analysis.exports.characters import letters_in
+from claudette.analysis.exports.characters import letters_of
 
 Box = tuple[float, float, float, float]  # left, bottom, right, top
 
@@ -16,12 +17,8 @@ _PAGES_SPANNED = 3
 class _Page:
     def __init__(self, page: pypdfium2.PdfPage) -> None:
         self.text = page.get_textpage()
-        codes = (
-            pypdfium2.raw.FPDFText_GetUnicode(self.text, index) for index in range(self.text.count_chars())
-        )
-        letters = [letters_in(chr(min(code, 0x10FFFF))) for code in codes]
-        self.letters = "".join(letters)
-        self.indices = [index for index, found in enumerate(letters) for _ in found]
+        codes = (pypdfium2.raw.FPDFText_GetUnicode(self.text, at) for at in range(self.text.count_chars()))
+        self.letters, self.indices = letters_of(chr(min(code, 0x10FFFF)) for code in codes)
         self.done = 0  # a repeated sentence is looked for after the last one
 
     def longest_start_of(self, wanted: str) -> tuple[int, int]:
@@ -49,13 +46,13 @@ class _Page:
 class Locator:
     def __init__(self, pdf: bytes) -> None:
         self._pdf = pypdfium2.PdfDocument(pdf)
-        self._pages: dict[int, _Page] = {}
+        self._page = cache(lambda number: _Page(self._pdf[number]))
         self._found: dict[int, dict[int, list[Box]]] = {}
 
     def lines(self, text: str, start: int, first_page: int) -> dict[int, list[Box]]:
         """The boxes of the clause at offset `start`, by page; none if most of it cannot be found."""
         if start not in self._found:
-            self._found[start] = self._search("".join(map(letters_in, text)), first_page)
+            self._found[start] = self._search(letters_of(text)[0], first_page)
         return self._found[start]
 
     def plain_copy(self) -> io.BytesIO:
@@ -83,8 +80,3 @@ class Locator:
                 length, missed = 1, missed + 1
             wanted = wanted[length:]
         return found if missed <= total / 2 else {}
-
-    def _page(self, number: int) -> _Page:
-        if number not in self._pages:
-            self._pages[number] = _Page(self._pdf[number])
-        return self._pages[number]

@@ -13,6 +13,7 @@ from claudette.translation import Translator
 from rationales import GROUNDS, Category, Citation, category_named, legal_basis
 from rationales.translations import (
     translated_category,
+    translated_group,
     translated_level_name,
     translated_rationale,
     translated_safeguard,
@@ -88,11 +89,16 @@ class ShownFinding:
         return category_in(self.finding.category, self._language)
 
     @property
+    def heading(self) -> str:
+        return translated_group(self.category.group, self._language)
+
+    @property
     def level_name(self) -> str:
         if self.apart:
             return self._("Removed by a rule") if self.apart == "removed" else self._("Near miss")
         if self.finding.is_set_aside:
-            return self._aside
+            out_of_scope = (because := self.finding.set_aside_because) and because.reason == "out_of_scope"
+            return self._("Set aside as out of scope") if out_of_scope else self._("Set aside as safeguarded")
         return capital(self._named(self.level)) if self.level else self._("Rejected on review")
 
     @property
@@ -125,13 +131,10 @@ class ShownFinding:
     def quote(self) -> Iterator[tuple[str, bool]]:
         """The clause and the items that it covers, with the words that matched the best rationale marked."""
         evidence, done = self.finding.rationales[0].evidence, 0
-        own = (self.clause.start, self.clause.end)
-        for start, end in sorted([own, *(item.span for item in self.covered)]):
+        for start, end in sorted([self.clause.span, *(item.span for item in self.covered)]):
             if done:
                 yield " … " if self.report.text[done:start].strip() else " ", False
-            yield from pieces(
-                self.clause.text if (start, end) == own else self.report.text[start:end], start, evidence
-            )
+            yield from pieces(self.report.text[start:end], start, evidence)
             done = end
 
     @cached_property
@@ -244,13 +247,6 @@ class ShownFinding:
         """The whole finding as lines for a note in the margin."""
         notes = [f"{label}: {words}" for label, words in (*self.notes, self.law_note) if words]
         return [f"{self.number}. {self.title}" if self.number else self.title, *notes]
-
-    @property
-    def _aside(self) -> str:
-        because = self.finding.set_aside_because
-        if because and because.reason == "out_of_scope":
-            return self._("Set aside as out of scope")
-        return self._("Set aside as safeguarded")
 
     @property
     def _safeguard_spans(self) -> list[Span]:

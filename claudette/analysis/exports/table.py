@@ -6,7 +6,6 @@ from claudette.analysis.exports.account import Account
 from claudette.analysis.exports.characters import printable
 from claudette.analysis.exports.presenting import ShownFinding
 from claudette.translation import gettext_noop
-from rationales.translations import translated_group
 
 Cells = dict[str, str | int | float | None]
 
@@ -77,8 +76,7 @@ def rows(account: Account) -> Iterator[Cells]:
     if not account.findings:
         yield document
     for shown in (*account.findings, *account.set_aside, *account.near_misses):
-        heading = translated_group(shown.category.group, account.words.language)
-        yield document | {"heading": heading} | _finding(shown)
+        yield document | _finding(shown)
 
 
 def _finding(shown: ShownFinding) -> Cells:
@@ -104,6 +102,7 @@ def _finding(shown: ShownFinding) -> Cells:
         "verdict": shown.review,
         "start": clause.start,
         "end": clause.end,
+        "heading": shown.heading,
         "category_name": printable(shown.category.name),
         "rationale_origin": ", ".join(best.marks),
         "covers": " | ".join(item.words for item in shown.covered),

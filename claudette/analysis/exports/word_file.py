@@ -21,17 +21,7 @@ from lxml import etree
 
 from claudette.analysis.exports.account import Account
 from claudette.analysis.exports.characters import printable
-from claudette.analysis.exports.word_text import (
-    NOTE_MARKS,
-    RPR,
-    Element,
-    P,
-    R,
-    T,
-    TextPiece,
-    WordText,
-    runs_of,
-)
+from claudette.analysis.exports.word_text import NOTE_MARKS, RPR, Element, P, R, T, WordText, runs_of
 from claudette.analysis.report import Clause
 from claudette.analysis.suggestions import TrackedChange
 from claudette.reading.document import PARAGRAPH_BREAK
@@ -43,6 +33,7 @@ _ID = qn("w:id")
 _INSERTIONS = (qn("w:ins"), qn("w:moveTo"))
 _WRAPPERS = (qn("w:hyperlink"), qn("w:fldSimple"), qn("w:smartTag"))
 _DELETED = {T: qn("w:delText"), qn("w:instrText"): qn("w:delInstrText")}
+_NOTES = {"footnote": RELATIONSHIP_TYPE.FOOTNOTES, "endnote": RELATIONSHIP_TYPE.ENDNOTES}
 _HISTORY = ("w:rPrChange", "w:ins", "w:del")
 
 
@@ -82,12 +73,12 @@ class WordFile:
             self._unplaced += [(printable(clauses[0].text), [*lines, proposal]) for lines in comments]
             return []
         own = [index for at, index in places.items() if clauses[0].start <= at < clauses[-1].end]
-        pieces = [piece for piece in self._text.between(min(own), max(own) + 1) if _run(piece) is not None]
+        pieces = self._text.in_runs(min(own), max(own) + 1)
         look = max(pieces, key=lambda piece: len(piece.text)).node.getparent().find(RPR)
         spans = [(_span(change, places), change.text) for change in changes]
         for (start, end), _ in spans:
             self._text.between(start, end)
-        runs = [run for p in self._text.between(min(own), max(own) + 1) if (run := _run(p)) is not None]
+        runs = [piece.run for piece in self._text.in_runs(min(own), max(own) + 1)]
         opener, last = next(runs[0].iterancestors(P)), runs[-1]
         for (start, end), text in spans:
             inserted = self._change(start, end, text, look, opener)
@@ -108,10 +99,8 @@ class WordFile:
             [*lines, self._("Not found in this file: “%(clause)s”") % {"clause": clause}]
             for clause, lines in self._unplaced
         )
-        top = next(
-            (run for piece in self._text.pieces if (run := _run(piece)) is not None and piece.host is None),
-            None,
-        )
+        in_body = (piece.run for piece in self._text.pieces if piece.host is None)
+        top = next((run for run in in_body if run is not None), None)
         if top is None:
             top = self.word.add_paragraph().add_run()._r
         for lines in filter(None, [[*summary, *notices], *quoted]):
@@ -162,24 +151,19 @@ class WordFile:
         """Returns each part's root."""
         text, roots = self._text, [self.word.element]
         text.read(self.word.element)
-        parts = [
-            (link.reltype, link.target_part) for link in self.word.part.rels.values() if not link.is_external
-        ]
-        for kind, link in (
-            ("footnote", RELATIONSHIP_TYPE.FOOTNOTES),
-            ("endnote", RELATIONSHIP_TYPE.ENDNOTES),
-        ):
-            for part in (part for each, part in parts if each == link):
+        links = [link for link in self.word.part.rels.values() if not link.is_external]
+        for kind, reltype in _NOTES.items():
+            for part in (link.target_part for link in links if link.reltype == reltype):
                 roots.append(parse_xml(part.blob))
                 self._note_parts.append((part, roots[-1]))
                 for note in roots[-1]:
                     if cited := text.notes.get((kind, note.get(_ID))):
                         text.read(note, cited[1], cited[0])
         top = next(self.word.element.iter(R), None)  # Word takes no comment in a margin
-        for link, part in parts:
-            if link in (RELATIONSHIP_TYPE.HEADER, RELATIONSHIP_TYPE.FOOTER) and top is not None:
-                roots.append(part.element)
-                text.read(part.element, top)
+        for link in links:
+            if link.reltype in (RELATIONSHIP_TYPE.HEADER, RELATIONSHIP_TYPE.FOOTER) and top is not None:
+                roots.append(link.target_part.element)
+                text.read(roots[-1], top)
         text.index()
         return roots
 
@@ -187,22 +171,18 @@ class WordFile:
         """Returns the run that was inserted, if any."""
         pieces = self._text.between(start, end)
         ends = [piece for piece in pieces if piece.node.tag == P]
-        first = [
-            piece for piece in pieces if _run(piece) is not None and (not ends or piece.start < ends[0].start)
-        ]
+        in_runs = [piece for piece in pieces if piece.run is not None]
+        first = [piece for piece in in_runs if not ends or piece.start < ends[0].start]
         # New words follow the old ones in the first paragraph, so that they have its number and indent.
         at = first[-1].start + len(first[-1].text) if first else start
         inserted = self._insert(at, text, look, opener) if text else None
-        runs = [
-            run for piece in pieces if (run := _run(piece)) is not None and piece.node.tag not in NOTE_MARKS
-        ]
+        runs = [piece.run for piece in in_runs if piece.node.tag not in NOTE_MARKS]
         fields = (each for each in self._text.fields if start <= each.start < each.end <= end)
         for run in [*runs, *(run for each in fields for run in runs_of(each))]:
             self._delete(run)
-        self._touched |= {_paragraph(piece.node): None for piece in pieces if _run(piece) is not None}
-        if (
-            not self._text.text[end : end + 2].strip(" ").startswith("\n")
-        ):  # its last paragraph joins the first
+        self._touched |= {_paragraph(piece.node): None for piece in in_runs}
+        # Unless it ends with a paragraph, its last paragraph joins the first.
+        if not self._text.text[end : end + 2].strip(" ").startswith("\n"):
             for piece in ends:
                 self._delete_mark(piece.node)
         return inserted
@@ -219,9 +199,9 @@ class WordFile:
 
     def _insert(self, at: int, text: str, look: Element, opener: Element) -> Element:
         previous = self._text.between(self._text.piece_at(at - 1).start, at) if at else []
-        follows = bool(previous) and _run(previous[-1]) is not None
+        follows = bool(previous) and previous[-1].run is not None
         neighbour = previous[-1] if follows else self._text.between(at, at + 1)[0]
-        place, paragraph = _run(neighbour), _paragraph(neighbour.node)
+        place, paragraph = neighbour.run, _paragraph(neighbour.node)
         for each in self._text.fields:
             if each.start < each.end and at == (each.end if follows else each.start):
                 place = runs_of(each)[-1 if follows else 0]
@@ -284,16 +264,13 @@ class WordFile:
 
     def _drop_emptied(self) -> None:
         for paragraph in self._touched:
-            self._drop_if_empty(paragraph)
-
-    def _drop_if_empty(self, paragraph: Element) -> None:
-        left = "".join(text.text or "" for text in paragraph.iter(T))
-        has_more = any(True for _ in paragraph.iter(qn("w:drawing"), qn("w:pict"), *NOTE_MARKS))
-        if not has_more and not without_markers(f"{left.strip()} ").strip():
-            for run in list(paragraph.iter(R)):
-                if any(node.tag in (T, qn("w:tab")) for node in run):
-                    self._delete(run)
-            self._delete_mark(paragraph)
+            left = "".join(text.text or "" for text in paragraph.iter(T))
+            has_more = any(True for _ in paragraph.iter(qn("w:drawing"), qn("w:pict"), *NOTE_MARKS))
+            if not has_more and not without_markers(f"{left.strip()} ").strip():
+                for run in list(paragraph.iter(R)):
+                    if any(node.tag in (T, qn("w:tab")) for node in run):
+                        self._delete(run)
+                self._delete_mark(paragraph)
 
     def _delete_mark(self, paragraph: Element) -> None:
         following = paragraph.getnext()
@@ -333,11 +310,6 @@ def _span(change: TrackedChange, places: dict[int, int]) -> tuple[int, int]:
     before = max((at for at in places if at < change.start), default=None)
     index = min(places.values()) if before is None else places[before] + 1
     return index, index
-
-
-def _run(piece: TextPiece) -> Element | None:
-    parent = piece.node.getparent()
-    return parent if parent.tag == R else None
 
 
 def _paragraph(node: Element) -> Element:

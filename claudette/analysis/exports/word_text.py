@@ -11,10 +11,9 @@ from docx.oxml.ns import qn
 from lxml import etree
 from rapidfuzz.distance import Indel
 
-from claudette.analysis.exports.characters import letters_in
+from claudette.analysis.exports.characters import letters_of
 from claudette.analysis.report import Clause, Report
 from claudette.reading.document import PARAGRAPH_BREAK, Span
-from claudette.reading.markers import without_markers
 from claudette.reading.office.docx_styles import Styles
 
 Element = Any  # lxml's
@@ -34,6 +33,12 @@ class TextPiece:
     text: str
     node: Element
     host: Element | None  # the body's run that leads to it, if it is in a note or a text box
+
+    @property
+    def run(self) -> Element:
+        """None for a paragraph's end."""
+        parent = self.node.getparent()
+        return parent if parent.tag == R else None
 
 
 @dataclass(slots=True)
@@ -71,16 +76,15 @@ class WordText:
 
     def index(self) -> None:
         self.text = "".join(piece.text for piece in self.pieces)
-        self._letters, self._places = _letters_of(self.text)
-        self._report_letters, self._report_places = _letters_of(self._report.text)
+        self._letters, self._places = letters_of(self.text)
+        self._report_letters, self._report_places = letters_of(self._report.text)
 
     def locate(self, clauses: Sequence[Clause]) -> dict[int, int] | None:
         """Where each character of neighbouring clauses is, by its offset in the report. It never guesses."""
         found: dict[int, int] = {}
         after = None
         for clause in clauses:
-            start = clause.end - len(without_markers(clause.text) or clause.text)
-            first, last = (bisect_left(self._report_places, at) for at in (start, clause.end))
+            first, last = (bisect_left(self._report_places, at) for at in (clause.words_start, clause.end))
             if not (letters := self._report_letters[first:last]):
                 continue
             if after is None:
@@ -98,9 +102,12 @@ class WordText:
         """The pieces of this stretch, cut to fit. Each but a paragraph's end is alone in its run."""
         first, last = self._cut(start), self._cut(end)
         for piece in self.pieces[first:last]:
-            if piece.node.getparent().tag == R:
+            if piece.run is not None:
                 _isolate(piece.node)
         return self.pieces[first:last]
+
+    def in_runs(self, start: int, end: int) -> list[TextPiece]:
+        return [piece for piece in self.between(start, end) if piece.run is not None]
 
     def piece_at(self, index: int) -> TextPiece:
         return self.pieces[bisect_right(self.pieces, index, key=lambda piece: piece.start) - 1]
@@ -198,11 +205,6 @@ def _bare(element: Element) -> ElementTree.Element:
     bare = ElementTree.Element(_name(element), {key.rpartition("}")[2]: v for key, v in element.items()})
     bare.extend(map(_bare, element.iterchildren(etree.Element)))
     return bare
-
-
-def _letters_of(text: str) -> tuple[str, list[int]]:
-    letters = list(map(letters_in, text))
-    return "".join(letters), [at for at, found in enumerate(letters) for _ in found]
 
 
 def _alike(one: str, other: str) -> bool:

@@ -51,7 +51,7 @@ class DocumentFacts(TextFacts):
         self.home: dict[Slot, int] = {}  # the clause that holds the finding
         positions = {clause.start: position for position, clause in enumerate(self.clauses)}
         for position, clause in enumerate(self.clauses):
-            for finding in (*clause.findings, *clause.set_aside):
+            for finding in clause.weighed:
                 self.home[position, finding.category] = position
                 for at in [positions[start] for start, _ in finding.covers] or [position]:
                     self.found[at, finding.category], self.home[at, finding.category] = finding, position

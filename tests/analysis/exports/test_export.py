@@ -211,7 +211,7 @@ def test_a_clause_longer_than_a_page_fits_in_a_pdf():
     assert "finally" in words_in("pdf", make_report([("We may " + "stop " * 3000 + "finally.", "TER-24", 3)]))
 
 
-@pytest.mark.parametrize("format", [name for name, format in FORMATS.items() if not format.one_document])
+@pytest.mark.parametrize("format", [name for name, format in FORMATS.items() if not format.needs_original])
 def test_no_documents_make_a_file_without_findings(format):
     assert b"Clearly unfair:" not in written(format)
 
