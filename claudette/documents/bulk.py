@@ -1,8 +1,15 @@
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Field, Model
+
+T = TypeVar("T")
+
+
+def batched(values: Sequence[T], size: int = 500) -> Iterator[Sequence[T]]:
+    """By default, as many as any database takes in one query."""
+    return (values[first : first + size] for first in range(0, len(values), size))
 
 
 def insert_rows(

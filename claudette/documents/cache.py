@@ -2,10 +2,8 @@ from django.db import transaction
 from django.db.models import BinaryField
 from django.db.models.functions import Cast
 
-from claudette.documents.bulk import insert_rows
+from claudette.documents.bulk import batched, insert_rows
 from claudette.documents.models import Analysis, CachedScore
-
-KEYS_PER_QUERY = 900
 
 
 class ClauseCache:
@@ -17,10 +15,9 @@ class ClauseCache:
 
     def get_many(self, keys: list[bytes]) -> dict[bytes, bytes]:
         found: dict[bytes, bytes] = {}
-        for first in range(0, len(keys), KEYS_PER_QUERY):
-            rows = CachedScore.objects.filter(
-                workspace=self._workspace_id, key__in=keys[first : first + KEYS_PER_QUERY]
-            ).values_list("pk", "key", Cast("value", BinaryField()))
+        own = CachedScore.objects.filter(workspace=self._workspace_id)
+        for some in batched(keys):
+            rows = own.filter(key__in=some).values_list("pk", "key", Cast("value", BinaryField()))
             # The newest wins, since it may have replaced a damaged one.
             found |= {bytes(key): bytes(value) for _, key, value in sorted(rows)}
         return found | {key: self._new[key] for key in keys if key in self._new}

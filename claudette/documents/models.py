@@ -1,8 +1,10 @@
+# ruff: noqa: DJ008 (a row has a `__str__` only if it is shown)
 import hashlib
 import re
 import uuid
 import zlib
 from collections.abc import Iterable
+from typing import Any, Self
 
 import msgspec
 from django.contrib.auth.models import User
@@ -26,6 +28,29 @@ def named(words: Iterable[str], *fields: str) -> models.Q:
     """Each word is in one of the fields. On SQLite, `icontains` would tell "Ä" from "ä"."""
     anywhere = ([(f"{field}__iregex", re.escape(word)) for field in fields] for word in words)
     return models.Q(*(models.Q(*tests, _connector="OR") for tests in anywhere))
+
+
+class WrittenOnce(models.Model):
+    class Meta:
+        abstract = True
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise TypeError(f"A {self._meta.verbose_name} is immutable: add another.")
+        super().save(*args, **kwargs)
+
+
+class Preferences(models.Model):
+    """At most one row for each workspace. Without it, the defaults hold."""
+
+    workspace = models.OneToOneField(Workspace, models.CASCADE, primary_key=True, related_name="+")
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def of(cls, workspace: Workspace) -> Self:
+        return cls._default_manager.filter(workspace=workspace).first() or cls(workspace=workspace)
 
 
 class Document(models.Model):
@@ -87,9 +112,6 @@ class Upload(models.Model):
     document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="upload")
     data = models.BinaryField()
 
-    def __str__(self) -> str:
-        return f"file of {self.pk}"
-
 
 class StoredModel(models.Model):
     """A model that a workspace trained."""
@@ -100,9 +122,6 @@ class StoredModel(models.Model):
 
     class Meta:
         db_table = "documents_modelfile"
-
-    def __str__(self) -> str:
-        return f"model file {self.pk}"
 
 
 class Configuration(models.Model):
@@ -118,9 +137,6 @@ class Configuration(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["workspace", "digest"], name="configuration_once")]
-
-    def __str__(self) -> str:
-        return self.digest[:12]
 
 
 class Analysis(LeasedJob):
@@ -158,9 +174,6 @@ class StoredReport(models.Model):
     analysis = models.OneToOneField(Analysis, models.CASCADE, primary_key=True, related_name="stored")
     packed = models.BinaryField()  # as the model and the rules left it
     verdicts = models.TextField(blank=True)  # the findings that people judged, as JSON
-
-    def __str__(self) -> str:
-        return f"report {self.pk}"
 
     @staticmethod
     def pack(report: Report) -> bytes:
@@ -213,9 +226,6 @@ class IndexedClause(models.Model):
             ),
         ]
 
-    def __str__(self) -> str:
-        return f"clause {self.position} of {self.document_id}"
-
     def get_absolute_url(self) -> str:
         return f"{reverse('documents:detail', args=[self.document_id])}#c{self.position}"
 
@@ -237,9 +247,6 @@ class IndexedFinding(models.Model):
             models.Index(fields=["workspace", "category", "level"]),
             models.Index(fields=["workspace", "rationale_id"]),
         ]
-
-    def __str__(self) -> str:
-        return self.category
 
 
 class Feedback(models.Model):
@@ -266,9 +273,6 @@ class Feedback(models.Model):
     author = models.CharField(max_length=200)  # the person's or the key's name
     created_at = models.DateTimeField(default=timezone.now)
 
-    def __str__(self) -> str:
-        return f"{self.kind} by {self.author}"
-
     @classmethod
     def standing(cls, rows: "models.QuerySet[Feedback]") -> list["Feedback"]:
         """Each person's latest word on each clause and category, unless they withdrew it."""
@@ -288,6 +292,3 @@ class CachedScore(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["workspace", "key"])]
-
-    def __str__(self) -> str:
-        return bytes(self.key).hex()

@@ -11,6 +11,7 @@ from django.utils import timezone
 from claudette.accounts.access import scoped
 from claudette.accounts.models import Workspace
 from claudette.analysis.report import Clause, Finding, Report
+from claudette.documents.bulk import batched
 from claudette.documents.indexing import Clauses, index_report, index_standing
 from claudette.documents.models import READ, Analysis, Document, StoredReport
 from claudette.translation import gettext_noop
@@ -45,10 +46,11 @@ def report_or_reason(document: Document) -> Report:
     return load_report(document) or Report.failed(document.name, "not_analysed", message)
 
 
-def lock_verdicts(workspace_id: int) -> None:
-    """Call it before locking a document or an item, in a transaction that changes verdicts or reports.
+def lock_workspace(workspace_id: int) -> None:
+    """Until the transaction ends, nobody else changes verdicts, reports, rationales, rules or models.
 
-    Otherwise a report and a verdict that are stored at the same moment would each miss the other.
+    Otherwise two changes that are stored at the same moment would each miss the other. Call it before
+    locking a document or an item.
     """
     Workspace.objects.select_for_update(no_key=True).values("pk").get(pk=workspace_id)
 
@@ -59,9 +61,8 @@ def restate(ids: Collection[UUID], judged: Callable[[Document], Clauses]) -> Non
 
     `judged` gives those of a document's clauses whose verdicts may have changed, with today's.
     """
-    ordered = sorted(ids)
-    for first in range(0, len(ordered), AT_ONCE):
-        documents = Document.objects.filter(pk__in=ordered[first : first + AT_ONCE], status__in=READ)
+    for some in batched(sorted(ids), AT_ONCE):
+        documents = Document.objects.filter(pk__in=some, status__in=READ)
         locked = documents.select_for_update(no_key=True, of=["self"]).select_related("current__stored")
         restated = {each: judged(each) for each in locked.order_by("pk")}
         index_standing({each: clauses for each, clauses in restated.items() if _record(each, clauses)})
@@ -81,7 +82,7 @@ def current_stored(document: Document) -> StoredReport:
 @transaction.atomic
 def store_report(analysis: Analysis, report: Report, judge: Judge) -> Document:
     """Callers hold the transaction that ends the analysis."""
-    lock_verdicts(analysis.workspace_id)
+    lock_workspace(analysis.workspace_id)
     document = Document.objects.select_for_update(no_key=True).get(pk=analysis.document_id)
     analysis.outcome, analysis.model, analysis.memory = report.status, report.model or "", report.memory or ""
     analysis.save(update_fields=["outcome", "model", "memory"])

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from claudette.accounts.models import Workspace
 from claudette.analysis.report import Failure, Report
+from claudette.documents.bulk import batched
 from claudette.documents.configuration import current_configuration
 from claudette.documents.models import Analysis, Configuration, Document, Download, StoredReport, Upload
 from claudette.leases import claims
@@ -78,8 +79,8 @@ def cancel(analyses: QuerySet[Analysis]) -> int:
     """Stops those that have not started. Returns how many."""
     waiting = Analysis.objects.filter(pk__in=analyses.values("pk"), state=State.QUEUED).select_for_update()
     ids = list(waiting.order_by("pk").values_list("pk", "document"))
-    for first in range(0, len(ids), CHUNK_DOCUMENTS):
-        analysis_ids, document_ids = zip(*ids[first : first + CHUNK_DOCUMENTS], strict=True)
+    for some in batched(ids):
+        analysis_ids, document_ids = zip(*some, strict=True)
         claims.cancel(Download.objects.filter(analysis__in=analysis_ids))
         claims.cancel(Analysis.objects.filter(pk__in=analysis_ids))
         unread = Document.objects.filter(pk__in=document_ids, status=Document.Status.PENDING)

@@ -10,6 +10,7 @@ from claudette.accounts import audit
 from claudette.accounts.models import Workspace
 from claudette.analysis.exports.characters import printable
 from claudette.documents.configuration import Draft, current_draft
+from claudette.documents.reports import lock_workspace
 from claudette.knowledge.catalogue import Entry, entries
 from claudette.knowledge.models import Revision, Sensitivity
 from rationales import PackError, Rationale, dump_pack
@@ -28,15 +29,10 @@ class Amendment:
     based_on: Mapping[str, int] = field(default_factory=dict)  # id: the revision that the editor saw
 
 
-def lock(workspace: Workspace) -> None:
-    """One editor at a time, until the transaction ends."""
-    Workspace.objects.select_for_update(no_key=True).get(pk=workspace.pk)
-
-
 @transaction.atomic
 def save(workspace: Workspace, amendment: Amendment, by: str, note: str = "") -> list[Revision | Sensitivity]:
     """Saves all of it, or raises PackError. Returns a row for each thing that differs."""
-    lock(workspace)
+    lock_workspace(workspace.pk)
     catalogue = entries(workspace)
     revisions = Revision.objects.bulk_create(
         Revision(

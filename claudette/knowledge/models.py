@@ -1,5 +1,6 @@
-from typing import Any
+# ruff: noqa: DJ008 (a row has a `__str__` only if it is shown)
 
+import msgspec
 from django.db import models
 from django.utils import timezone
 
@@ -34,17 +35,9 @@ class Revision(models.Model):
             models.UniqueConstraint(fields=["workspace", "rationale_id", "number"], name="revision_once")
         ]
 
-    def __str__(self) -> str:
-        return f"{self.rationale_id}, revision {self.number}"
-
     @property
     def rationale(self) -> Rationale:
-        lists: dict[str, Any] = {
-            name: tuple(getattr(self, name)) for name in ("examples", "legal_basis", "counterexamples")
-        }
-        texts = {name: getattr(self, name) for name in ("category", "text", "author", "remedy", "wording")}
-        needs = tuple(map(tuple, self.needs))
-        return Rationale(self.rationale_id, level=self.level, needs=needs, **lists, **texts)
+        return msgspec.convert(vars(self) | {"id": self.rationale_id}, Rationale)
 
 
 class Sensitivity(models.Model):

@@ -1,3 +1,4 @@
+# ruff: noqa: DJ008 (a row has a `__str__` only if it is shown)
 import msgspec
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -7,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from claudette.accounts.models import Workspace
 from claudette.documents.configuration import shipped_id
-from claudette.documents.models import StoredModel
+from claudette.documents.models import Preferences, StoredModel
 from claudette.learning.comparison import ModelComparison
 from claudette.leases.models import LeasedJob
 
@@ -41,9 +42,6 @@ class TrainingRun(LeasedJob):
     class Meta(LeasedJob.Meta):
         constraints = [models.UniqueConstraint(fields=["workspace", "family", "number"], name="version_once")]
 
-    def __str__(self) -> str:
-        return f"version {self.number}"
-
     def get_absolute_url(self) -> str:
         return reverse("learning:run", args=[self.family, self.number])
 
@@ -66,12 +64,8 @@ class Promotion(models.Model):
     by = models.CharField(max_length=200)
     created_at = models.DateTimeField(default=timezone.now)
 
-    def __str__(self) -> str:
-        return f"promotion {self.pk}"
 
-
-class Automation(models.Model):
-    workspace = models.OneToOneField(Workspace, models.CASCADE, primary_key=True, related_name="+")
+class Automation(Preferences):
     threshold = models.IntegerField(
         _("Retrain after this many new judgements"),
         null=True,
@@ -80,10 +74,3 @@ class Automation(models.Model):
         help_text=_("Leave it empty to retrain only by the button."),
     )
     promote = models.BooleanField(_("Make a clearly better version live by itself"), default=False)
-
-    def __str__(self) -> str:
-        return f"automation of {self.pk}"
-
-    @classmethod
-    def of(cls, workspace: Workspace) -> "Automation":
-        return cls.objects.filter(workspace=workspace).first() or cls(workspace=workspace)

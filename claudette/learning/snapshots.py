@@ -4,15 +4,17 @@ from dataclasses import dataclass
 
 import msgspec
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from claudette.accounts import audit
 from claudette.accounts.access import scoped
 from claudette.accounts.models import Workspace
+from claudette.documents.reports import lock_workspace
 from claudette.learning.families import Family
 from claudette.learning.models import MIN_JUDGEMENTS, TrainingRun
-from claudette.learning.versions import add_run, locked, runs
+from claudette.learning.versions import add_run, runs
 from claudette.leases.claims import cancel
 from claudette.review.models import Judgement
 from claudette.review.settled import Settled, settled_items, settled_judgements
@@ -52,7 +54,8 @@ def start_run(workspace: Workspace, family: Family, by: str) -> TrainingRun:
         raise ValidationError(
             message % {"needed": MIN_JUDGEMENTS, "languages": family.name, "count": len(judged)}
         )
-    with locked(workspace):
+    with transaction.atomic():
+        lock_workspace(workspace.pk)
         latest = runs(workspace, family).first()
         if latest and latest.pending:
             return latest

@@ -2,13 +2,15 @@ from contextlib import suppress
 from itertools import product
 
 from django.core.exceptions import ValidationError
+from django.db import transaction
 
 from claudette.accounts.models import Workspace
 from claudette.celery import periodic
+from claudette.documents.reports import lock_workspace
 from claudette.learning.families import FAMILIES
 from claudette.learning.models import Automation, Promotion
 from claudette.learning.snapshots import count_judged, start_run
-from claudette.learning.versions import AUTOMATIC, carry_forward, chosen_run, locked, runs, successors
+from claudette.learning.versions import AUTOMATIC, carry_forward, chosen_run, runs, successors
 
 
 @periodic(seconds=15)
@@ -20,7 +22,8 @@ def carry_live_models_forward() -> None:
         )
         for workspace in Workspace.objects.filter(pk__in=earlier.values("workspace")):
             if (run := chosen_run(workspace, family)) and run.outdated:
-                with locked(workspace):
+                with transaction.atomic():
+                    lock_workspace(workspace.pk)
                     if not successors(run).exists():
                         carry_forward(run, AUTOMATIC)
 

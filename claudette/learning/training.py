@@ -5,6 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import msgspec
+from django.db import transaction
 
 from claudette.accounts.models import Workspace
 from claudette.analysis import Analyzer
@@ -12,6 +13,7 @@ from claudette.documents import models as documents
 from claudette.documents.analyzers import model_path
 from claudette.documents.cache import ClauseCache
 from claudette.documents.configuration import current_draft
+from claudette.documents.reports import lock_workspace
 from claudette.home import home
 from claudette.learning import versions
 from claudette.learning.comparison import compare
@@ -74,14 +76,15 @@ def train(run: TrainingRun) -> None:
     discard_old_candidates(workspace, family)
 
 
+@transaction.atomic
 def discard_old_candidates(workspace: Workspace, family: Family) -> None:
     """Only those that were never live, because no analysis can name one."""
-    with versions.locked(workspace):
-        never_live = versions.runs(workspace, family).filter(promotion=None, model_file__isnull=False)
-        for old in never_live[KEPT_CANDIDATES:]:
-            assert old.model_file
-            model_path(old.model_file).unlink(missing_ok=True)
-            old.model_file.delete()
+    lock_workspace(workspace.pk)
+    never_live = versions.runs(workspace, family).filter(promotion=None, model_file__isnull=False)
+    for old in never_live[KEPT_CANDIDATES:]:
+        assert old.model_file
+        model_path(old.model_file).unlink(missing_ok=True)
+        old.model_file.delete()
 
 
 def _reporter(run: TrainingRun) -> Progress:

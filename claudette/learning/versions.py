@@ -1,7 +1,5 @@
 """A workspace's model versions, and which of them are live."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -14,7 +12,7 @@ from django.utils.translation import gettext as _
 from claudette.accounts import audit
 from claudette.accounts.access import scoped
 from claudette.accounts.models import Workspace
-from claudette.knowledge.editing import lock
+from claudette.documents.reports import lock_workspace
 from claudette.learning.comparison import ModelComparison
 from claudette.learning.families import FAMILIES, Family
 from claudette.learning.models import Promotion, TrainingRun
@@ -120,31 +118,24 @@ def carry_forward(run: TrainingRun, by: str) -> None:
     add_run(run.workspace, FAMILIES[run.family], by, carries=run.carries or run.number, **taken_over)
 
 
-@contextmanager
-def locked(workspace: Workspace) -> Iterator[None]:
-    """A transaction in which nobody else starts, promotes or discards a version."""
-    with transaction.atomic():
-        lock(workspace)
-        yield
-
-
+@transaction.atomic
 def promote(workspace: Workspace, family: Family, number: int, by: str, replacing: int | None = None) -> None:
     """Makes a version live, which is also how to roll back. With `replacing`, only if that one still is.
 
     An outdated version goes live through its successor, which is trained if there is none.
     """
-    with locked(workspace):
-        run = runs(workspace, family).filter(number=number, model_file__isnull=False).first()
-        if number and not run:
-            message = _("Version %(number)d is unfinished, discarded or unknown, and cannot go live.")
-            raise ValidationError(message % {"number": number})
-        chosen = chosen_run(workspace, family)
-        if replacing not in (None, replaced := chosen.number if chosen else 0):
-            return
-        if run and run.outdated:
-            run = successors(run).filter(model_file__isnull=False).first() or run
-        if run and run.outdated and not any(each.pending for each in successors(run)):
-            carry_forward(run, by)
-        if run != chosen:
-            Promotion.objects.create(workspace=workspace, family=family.id, run=run, by=by[:200])
-            audit.record(workspace, by, "model.promoted", f"{family.id} {number}", replaced=replaced)
+    lock_workspace(workspace.pk)
+    run = runs(workspace, family).filter(number=number, model_file__isnull=False).first()
+    if number and not run:
+        message = _("Version %(number)d is unfinished, discarded or unknown, and cannot go live.")
+        raise ValidationError(message % {"number": number})
+    chosen = chosen_run(workspace, family)
+    if replacing not in (None, replaced := chosen.number if chosen else 0):
+        return
+    if run and run.outdated:
+        run = successors(run).filter(model_file__isnull=False).first() or run
+    if run and run.outdated and not any(each.pending for each in successors(run)):
+        carry_forward(run, by)
+    if run != chosen:
+        Promotion.objects.create(workspace=workspace, family=family.id, run=run, by=by[:200])
+        audit.record(workspace, by, "model.promoted", f"{family.id} {number}", replaced=replaced)

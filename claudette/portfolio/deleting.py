@@ -11,8 +11,9 @@ from django.utils import timezone
 
 from claudette.accounts.audit import record
 from claudette.accounts.models import Workspace
+from claudette.documents.bulk import batched
 from claudette.documents.models import Analysis, CachedScore, Document
-from claudette.documents.reports import lock_verdicts
+from claudette.documents.reports import lock_workspace
 from claudette.portfolio.models import Service
 from claudette.portfolio.versions import queue_refresh
 from claudette.review.judging import keys_judged_in, settle_keys
@@ -23,24 +24,20 @@ CHUNK = 50
 def delete_documents(workspace: Workspace, documents: QuerySet[Document], by: User | str | None) -> int:
     ids = list(documents.filter(workspace=workspace).values_list("pk", flat=True))
     # In small transactions, so that a long retention run does not hold up uploads.
-    for first in range(0, len(ids), CHUNK):
+    for some in batched(ids, CHUNK):
         with transaction.atomic():
-            chunk = Document.objects.filter(pk__in=ids[first : first + CHUNK])
+            chunk = Document.objects.filter(pk__in=some)
             # Locked first, as a worker does, so that its report is either stored before this or refused.
-            runs = (
-                Analysis.objects.filter(document__in=chunk)
-                .select_for_update()
-                .values_list("lease", flat=True)
-            )
-            CachedScore.objects.filter(run__in=[run for run in runs if run]).delete()
-            lock_verdicts(workspace.pk)
+            runs = Analysis.objects.filter(document__in=chunk).select_for_update().values_list("lease")
+            CachedScore.objects.filter(run__in=[run for (run,) in runs if run]).delete()
+            lock_workspace(workspace.pk)
             services = list(Service.objects.filter(versions__document__in=chunk).distinct())
             judged = keys_judged_in(chunk)
             chunk.delete()
             settle_keys(workspace.pk, judged)
             for service in services:
                 queue_refresh(service)
-            for pk in ids[first : first + CHUNK]:
+            for pk in some:
                 record(workspace, by, "document.deleted", pk)
     if ids and connection.vendor == "sqlite":
         transaction.on_commit(_empty_write_ahead_log)
@@ -59,9 +56,8 @@ def delete_expired_documents() -> int:
                 documents = documents.filter(reviewed=False)
         else:
             continue
-        deleted += delete_documents(
-            workspace, documents.filter(created_at__lt=timezone.now() - age), "retention"
-        )
+        expired = documents.filter(created_at__lt=timezone.now() - age)
+        deleted += delete_documents(workspace, expired, "retention")
     return deleted
 
 
@@ -69,9 +65,8 @@ def _empty_write_ahead_log() -> None:
     """SQLite zeroes deleted rows in its main file, but their old pages linger in the log."""
     with suppress(OperationalError), connection.cursor() as cursor:
         (patience,) = cursor.execute("PRAGMA busy_timeout").fetchone()
-        cursor.execute(
-            "PRAGMA busy_timeout=1000"
-        )  # a long download may be reading; later writes reuse the log
+        # A long download may be reading; later writes reuse the log.
+        cursor.execute("PRAGMA busy_timeout=1000")
         try:
             cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         finally:

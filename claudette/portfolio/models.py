@@ -1,5 +1,4 @@
 from datetime import timedelta
-from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import models
@@ -8,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from claudette.accounts.models import Workspace
-from claudette.documents.models import Document
+from claudette.documents.models import Document, WrittenOnce
 from claudette.leases.models import LeasedJob
 
 
@@ -38,7 +37,7 @@ class Service(models.Model):
         return reverse("portfolio:service", args=[self.pk])
 
 
-class Version(models.Model):
+class Version(WrittenOnce):
     """A document as a service's terms on a date. Neither changes once it is filed."""
 
     service = models.ForeignKey(Service, models.CASCADE, related_name="versions")
@@ -53,11 +52,6 @@ class Version(models.Model):
 
     def __str__(self) -> str:
         return f"{self.service}, {self.date}"
-
-    def save(self, *args: Any, **kwargs: Any) -> None:
-        if not self._state.adding:
-            raise TypeError("A version is immutable: remove it and file the document again.")
-        super().save(*args, **kwargs)
 
 
 class Check(LeasedJob):

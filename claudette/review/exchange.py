@@ -17,11 +17,11 @@ from claudette.accounts.access import scoped
 from claudette.accounts.audit import record as record_event
 from claudette.accounts.models import Workspace
 from claudette.analysis.passages import bare
-from claudette.documents.bulk import update_rows
+from claudette.documents.bulk import batched, update_rows
 from claudette.documents.models import Document, IndexedClause, StoredReport, text_hash
-from claudette.documents.reports import lock_verdicts, readable
+from claudette.documents.reports import lock_workspace, readable
 from claudette.review.answers import Answer, AnswerError, AnswerTerms
-from claudette.review.judging import CHUNK, settle_keys
+from claudette.review.judging import settle_keys
 from claudette.review.models import Item, Judgement
 from claudette.review.records import ALL, Record, at_line
 from rationales import CATEGORIES, FIRST_RELEASE_CATEGORIES
@@ -43,7 +43,7 @@ class Imported:
 
 def export_records(judgements: QuerySet[Judgement]) -> Iterator[Record]:
     digest_of = cache(_digest_of)
-    for each in judgements.select_related("item__document").order_by("created_at", "pk").iterator(CHUNK):
+    for each in judgements.select_related("item__document").order_by("created_at", "pk").iterator(500):
         item, answer = each.item, Answer.load(each.answer)
         yield Record(
             text=item.text,
@@ -68,11 +68,10 @@ def export_records(judgements: QuerySet[Judgement]) -> Iterator[Record]:
 @transaction.atomic
 def import_records(workspace: Workspace, records: dict[int, Record], user: User) -> Imported:
     """All or nothing. What the workspace has already is left alone, so a file can be imported twice."""
-    lock_verdicts(workspace.pk)
+    lock_workspace(workspace.pk)
     importer = _Importer(workspace, records, user)
-    lines = list(records)
-    for first in range(0, len(lines), CHUNK):
-        importer.store(lines[first : first + CHUNK])
+    for lines in batched(list(records)):
+        importer.store(lines)
     for document, claimed in _claims(workspace):
         importer.keys |= _adopt(document, [item for item in claimed if item.pk and not item.document_id])
     settle_keys(workspace.pk, importer.keys)

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from claudette.documents.configuration import current_draft, draft_of
 from claudette.documents.models import Document, Feedback, IndexedClause
-from claudette.documents.reports import lock_verdicts
+from claudette.documents.reports import lock_workspace
 from claudette.review.intake import take_in
 
 
@@ -19,7 +19,7 @@ def give_feedback(
     document: Document, position: int, kind: str, category: str, rationale_id: str = "", *, by: User | str
 ) -> Feedback:
     """Stores what somebody thinks of a clause in the current report. Saying it again changes nothing."""
-    lock_verdicts(document.workspace_id)
+    lock_workspace(document.workspace_id)
     clause = IndexedClause.objects.filter(document=document, position=position).first()
     if clause is None or document.current is None:
         raise FeedbackError(_("The document has no such clause."))

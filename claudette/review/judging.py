@@ -9,16 +9,15 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from claudette.accounts.audit import record
-from claudette.documents.bulk import update_rows
+from claudette.documents.bulk import batched, update_rows
 from claudette.documents.models import Document, IndexedClause
-from claudette.documents.reports import lock_verdicts
+from claudette.documents.reports import lock_workspace
 from claudette.review.answers import Answer, agree, merge
 from claudette.review.models import Item, Judgement
 from claudette.review.verdicts import spread_verdicts
 
 Kind = Judgement.Kind
 OUTCOME = ["waiting", "disputed", "verdict", "ruled", "decided_by", "decided_at"]
-CHUNK = 500
 
 
 @transaction.atomic
@@ -32,7 +31,7 @@ def judge(
     undoes: Judgement | None = None,
 ) -> None:
     """Work is never turned away: if the lease has passed to somebody else, there will be two opinions."""
-    lock_verdicts(item.workspace_id)
+    lock_workspace(item.workspace_id)
     item.refresh_from_db(fields=["key"])  # raises if it has gone meanwhile
     steps = Judgement.objects.filter(workspace=item.workspace_id)
     if token and steps.filter(token=token).exists():
@@ -66,12 +65,10 @@ def keys_judged_in(documents: QuerySet[Document]) -> list[str]:
 @transaction.atomic
 def settle_keys(workspace_id: int, keys: Collection[str]) -> None:
     """Settles these clauses in every document, since a ruling in one bears on later answers in another."""
-    lock_verdicts(workspace_id)
-    ordered = sorted(set(keys))
+    lock_workspace(workspace_id)
     clauses: list[tuple[UUID, int, str]] = []
     owners: set[UUID] = set()
-    for first in range(0, len(ordered), CHUNK):
-        some = ordered[first : first + CHUNK]
+    for some in batched(sorted(set(keys))):
         items = list(Item.objects.filter(workspace=workspace_id, key__in=some))
         logs = _logs(items)
         marked = {item.key for item in items if _is_marked(item)}

@@ -1,3 +1,4 @@
+# ruff: noqa: DJ008 (a row has a `__str__` only if it is shown)
 from typing import Any
 from uuid import uuid4
 
@@ -10,17 +11,16 @@ from django.utils.translation import gettext_lazy as _
 
 from claudette.accounts.models import Workspace
 from claudette.analysis.passages import bare, key_of, passage_of
-from claudette.documents.models import Document, IndexedClause, text_hash
+from claudette.documents.models import Document, IndexedClause, Preferences, WrittenOnce, text_hash
 from claudette.leases.models import LeasedJob
 from claudette.review.answers import Answer
 from claudette.review.likeness import sketch
 from memnet.passage import Passage
 
 
-class Plan(models.Model):
+class Plan(Preferences):
     """How a workspace shares out its reviewing."""
 
-    workspace = models.OneToOneField(Workspace, models.CASCADE, primary_key=True, related_name="+")
     double_percent = models.PositiveSmallIntegerField(
         _("Judged by two people (%)"), default=20, validators=[MaxValueValidator(100)]
     )
@@ -28,13 +28,6 @@ class Plan(models.Model):
         _("Drawn for the audit set (%)"), default=10, validators=[MaxValueValidator(50)]
     )
     chosen_at = models.DateTimeField(null=True)  # when the queue was last filled
-
-    def __str__(self) -> str:
-        return f"review plan of {self.pk}"
-
-    @classmethod
-    def of(cls, workspace: Workspace) -> "Plan":
-        return cls.objects.filter(workspace=workspace).first() or cls(workspace=workspace)
 
 
 class Item(models.Model):
@@ -93,9 +86,6 @@ class Item(models.Model):
             models.Index(fields=["workspace", "id"], condition=Q(disputed=True), name="item_disputes"),
         ]
 
-    def __str__(self) -> str:
-        return f"item {self.pk}"
-
     @classmethod
     def new(cls, text: str, **fields: Any) -> "Item":
         item = cls(text=text, text_hash=text_hash(text), sketch=sketch(bare(text)), **fields)
@@ -133,7 +123,7 @@ class JudgementQuerySet(models.QuerySet["Judgement"]):
         return self.standing().exclude(kind=Judgement.Kind.SKIP)
 
 
-class Judgement(models.Model):
+class Judgement(WrittenOnce):
     """One step that a person took. Rows are only ever added: taking a step back is another step."""
 
     class Kind(models.TextChoices):
@@ -166,14 +156,6 @@ class Judgement(models.Model):
         constraints = [models.UniqueConstraint(fields=["workspace", "token"], name="judgement_once")]
         indexes = [models.Index(fields=["user", "workspace", "-created_at"])]
 
-    def __str__(self) -> str:
-        return f"{self.kind} by {self.author}"
-
-    def save(self, *args: Any, **kwargs: Any) -> None:
-        if not self._state.adding:
-            raise TypeError("A judgement is immutable: add another.")
-        super().save(*args, **kwargs)
-
     @property
     def said(self) -> Answer | None:
         return self.answer and Answer.load(self.answer)
@@ -189,9 +171,6 @@ class Twin(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["workspace", "text_hash"])]
-
-    def __str__(self) -> str:
-        return f"twin of item {self.item_id}"
 
 
 class SignOff(models.Model):

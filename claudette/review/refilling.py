@@ -14,7 +14,7 @@ from claudette.accounts.access import scoped
 from claudette.accounts.models import Role, Workspace
 from claudette.documents.configuration import current_draft
 from claudette.documents.models import Analysis, IndexedClause, IndexedFinding
-from claudette.documents.reports import lock_verdicts
+from claudette.documents.reports import lock_workspace
 from claudette.leases.models import UNDER_WAY
 from claudette.review.likeness import stack
 from claudette.review.models import Item, Judgement, Plan, Refill, Twin
@@ -73,7 +73,7 @@ def refill(workspace: Workspace) -> None:
         queue.insert(random.randint(0, len(queue)), drawn)
 
     with transaction.atomic():
-        lock_verdicts(workspace.pk)
+        lock_workspace(workspace.pk)
         Plan.objects.update_or_create(workspace=workspace, defaults={"chosen_at": started})
         Item.objects.filter(pk__in=[*unseen.select_for_update().values_list("pk", flat=True)]).delete()
         saved = _enqueue(plan, queue)

@@ -12,6 +12,7 @@ from claudette.accounts.models import Workspace
 from claudette.analysis.passages import bare, keys_of
 from claudette.analysis.report import Clause, Finding, RationaleMatch, Report, SetAside, Verdict
 from claudette.documents import models as index
+from claudette.documents.bulk import batched
 from claudette.documents.configuration import current_draft, draft_of
 from claudette.documents.models import Configuration, Document
 from claudette.documents.reports import current_stored, judge_whole, restate
@@ -20,7 +21,6 @@ from claudette.review.models import Item
 from claudette.translation import gettext_noop
 from rationales import Rationale
 
-KEYS_PER_QUERY = 900
 SHORTEST_PIECE = 20  # characters; a shorter one may be inside a clause by chance
 NO_RATIONALE = RationaleMatch(
     "none", gettext_noop("A reviewer found this unfair on a ground that no rationale states."), 1, []
@@ -83,10 +83,8 @@ def spread_verdicts(workspace_id: int, clauses: Sequence[tuple[UUID, int, str]],
 
 def _spoken_of(workspace_id: int, keys: Sequence[str]) -> list[Item]:
     items = Item.objects.only(*_NEEDED).filter(workspace=workspace_id)
-    chunks = (keys[first : first + KEYS_PER_QUERY] for first in range(0, len(keys), KEYS_PER_QUERY))
-    return [
-        item for chunk in chunks for item in items.filter(key__in=chunk) if item.decided_at or item.disputed
-    ]
+    found = (item for some in batched(keys) for item in items.filter(key__in=some))
+    return [item for item in found if item.decided_at or item.disputed]
 
 
 def _speakers(items: list[Item]) -> dict[str, Item]:

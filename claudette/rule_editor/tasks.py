@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from claudette.celery import periodic
 from claudette.documents.configuration import current_draft
+from claudette.knowledge.models import Grouping, Trial
 from claudette.leases.models import JobFailedError
 from claudette.rule_editor.models import Drafting
 from rationales.rules.drafting import draft_rules
@@ -24,5 +25,7 @@ def draft(job: Drafting) -> None:
 
 
 @periodic(seconds=3600)
-def forget_old_drafts() -> None:
-    Drafting.objects.filter(created_at__lt=timezone.now() - timedelta(days=1)).delete()
+def forget_old_results() -> None:
+    """Those of both editors."""
+    for job in (Drafting, Trial, Grouping):
+        job.objects.filter(created_at__lt=timezone.now() - timedelta(days=1)).delete()

@@ -8,7 +8,8 @@ from django.db import transaction
 from claudette.accounts import audit
 from claudette.accounts.access import scoped
 from claudette.accounts.models import Workspace
-from claudette.knowledge.editing import StaleEditError, lock
+from claudette.documents.reports import lock_workspace
+from claudette.knowledge.editing import StaleEditError
 from claudette.rule_editor.models import RulesVersion
 
 
@@ -20,7 +21,7 @@ def latest_version(workspace: Workspace) -> RulesVersion:
 @transaction.atomic
 def save_version(workspace: Workspace, text: str, based_on: int, note: str, user: User) -> RulesVersion:
     """Saves checked rules as the next version."""
-    lock(workspace)
+    lock_workspace(workspace.pk)
     if latest_version(workspace).number != based_on:
         raise StaleEditError
     audit.record(workspace, user, "rules.saved", based_on + 1)

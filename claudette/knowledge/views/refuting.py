@@ -20,10 +20,10 @@ from claudette.accounts.access import MemberRequest, requires, scoped
 from claudette.accounts.models import Role
 from claudette.analysis.passages import passages_of
 from claudette.documents.models import Document
-from claudette.documents.reports import load_report, readable
+from claudette.documents.reports import load_report, lock_workspace, readable
 from claudette.documents.submitting import reanalyse
 from claudette.knowledge.catalogue import entries, history
-from claudette.knowledge.editing import Amendment, lock, save
+from claudette.knowledge.editing import Amendment, save
 from claudette.knowledge.models import Revision
 from claudette.leases.models import Priority, State
 from memnet.detector import MAX_RATIONALES
@@ -53,7 +53,7 @@ def refute(request: MemberRequest, pk: UUID, position: int, category: str) -> Ht
     every = not key and (listed or len(cited) >= MAX_RATIONALES)
     try:
         with transaction.atomic():
-            lock(request.workspace)
+            lock_workspace(request.workspace.pk)
             put = [
                 replace(each.rationale, counterexamples=(*each.rationale.counterexamples, *texts))
                 for name, each in entries(request.workspace).items()
@@ -77,7 +77,7 @@ def refuted(request: MemberRequest, pk: UUID) -> HttpResponse:
     revisions = list(scoped(request.workspace, Revision).filter(pk__in=wanted))
     if request.method == "POST":
         with transaction.atomic():
-            lock(request.workspace)
+            lock_workspace(request.workspace.pk)
             catalogue, put = entries(request.workspace), []
             for revision in revisions:
                 entry = catalogue[revision.rationale_id]

@@ -13,7 +13,7 @@ from claudette.accounts.audit import record
 from claudette.accounts.models import Role
 from claudette.analysis.exports import ExportError
 from claudette.documents.models import Document
-from claudette.documents.reports import lock_verdicts
+from claudette.documents.reports import lock_workspace
 from claudette.documents.submitting import tidy_name
 from claudette.documents.views.guard import for_document, may_delete, reader_language
 from claudette.documents.views.result import explanation_of
@@ -50,7 +50,7 @@ def feedback(request: MemberRequest, document: Document, position: int) -> HttpR
 @transaction.atomic
 def rename(request: MemberRequest, document: Document) -> HttpResponse:
     if name := request.POST.get("name", "").strip():
-        lock_verdicts(document.workspace_id)
+        lock_workspace(document.workspace_id)
         document.name, document.uploaded_as = tidy_name(name), document.file_name
         document.save(update_fields=["name", "uploaded_as"])
         adopt(document)  # imported judgements find their document by its name

@@ -14,7 +14,7 @@ from claudette.accounts.models import Role
 from claudette.analysis.passages import keys_of
 from claudette.analysis.report import Clause
 from claudette.documents.models import Document
-from claudette.documents.reports import load_report, lock_verdicts
+from claudette.documents.reports import load_report, lock_workspace
 from claudette.documents.views.guard import for_document
 from claudette.review.answers import Answer, AnswerError, AnswerTerms
 from claudette.review.card import ClauseCard
@@ -98,7 +98,7 @@ def work_through(request: MemberRequest, document: Document) -> HttpResponse:
 @require_POST
 @transaction.atomic
 def sign(request: MemberRequest, document: Document) -> HttpResponse:
-    lock_verdicts(document.workspace_id)
+    lock_workspace(document.workspace_id)
     if not document.readable or not (report := load_report(document)):
         return redirect(document)
     try:

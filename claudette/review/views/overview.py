@@ -14,7 +14,7 @@ from claudette.accounts.access import MemberRequest, check_role, requires
 from claudette.accounts.audit import record
 from claudette.accounts.models import Role
 from claudette.documents.models import Document, IndexedClause
-from claudette.documents.reports import lock_verdicts
+from claudette.documents.reports import lock_workspace
 from claudette.documents.views.guard import for_document
 from claudette.review.answers import AnswerError
 from claudette.review.card import precedents
@@ -83,7 +83,7 @@ def import_file(request: MemberRequest) -> HttpResponse:
 @require_POST
 @transaction.atomic
 def delete_imported(request: MemberRequest) -> HttpResponse:
-    lock_verdicts(request.workspace.pk)
+    lock_workspace(request.workspace.pk)
     clauses = unused_imports(request.workspace).delete()[1].get(Item._meta.label, 0)
     record(request.workspace, request.user, "judgements.deleted", clauses=clauses)
     messages.success(request, _("The judgements that no document uses are deleted."))
