@@ -8,12 +8,7 @@ from rapidfuzz.distance import Indel
 
 from claudette.analysis.comparison.wording import ClauseWords
 from claudette.reading.document import Span
-
-_SECTION = re.compile(
-    "sections?|clauses?|articles?|art|paragraphs?|points?|abschnitt(en?)?|ziffern?|artikel|punkt(en?|y|u)?"
-    "|articol[oi]|sezion[ei]|clausol[ae]|paragraf[oi]|pkt|punkcie|punktach|sekcj[aię]|artyku[łl][eu]?"
-)
-_IN_A_SERIES = re.compile(r"\d.*|\w|and|or|to|through|und|oder|bis|oraz|lub")
+from claudette.reading.languages import LANGUAGES, Language
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,12 +40,13 @@ def _follow(wording: ClauseWords, index: int, renumbered: dict[str, str]) -> str
     word = wording.words[index]
     if not word[0].isdigit():
         return word
-    first = index
-    while first and index - first < 30 and _IN_A_SERIES.fullmatch(wording.words[first - 1]):
+    language, first = LANGUAGES[wording.clause.language], index
+    while first and index - first < 30 and _is_in_a_series(wording.words[first - 1], language):
         first -= 1
     position = wording.spans[first][0] - wording.clause.start
     after_sign = "§" in wording.clause.text[max(position - 2, 0) : position]
-    if not after_sign and not (first and _SECTION.fullmatch(wording.words[first - 1])):
+    name = wording.words[first - 1] if first else ""
+    if not (after_sign or name in language.parts or f"{name}." in language.parts):
         return word
 
     def renumber(match: re.Match[str]) -> str:
@@ -58,6 +54,11 @@ def _follow(wording: ClauseWords, index: int, renumbered: dict[str, str]) -> str
         return renumbered.get(match[0]) or renumbered.get(section, section) + dot + rest
 
     return re.sub(r"\d+(?:\.\d+)*", renumber, word)
+
+
+def _is_in_a_series(word: str, language: Language) -> bool:
+    is_joint = word in language.conjunctions or word in language.through
+    return is_joint or word[0].isdigit() or (len(word) == 1 and word.isalpha())
 
 
 def _bridged(gaps: list[list[int]]) -> list[list[int]]:

@@ -85,6 +85,26 @@ def test_a_small_edit_is_a_change_of_just_those_words(old, new, words):
     assert edited_words([old], [new]) == [words]
 
 
+@pytest.mark.parametrize(
+    ("language", "reference"),
+    [
+        ("de", "Siehe Ziffern {} und {}."),
+        ("es", "Véanse las cláusulas {} y {}."),
+        ("fr", "Voir les articles {} et {}."),
+        ("it", "Si vedano gli artt. {} e {}."),
+        ("nl", "Zie de artikelen {} en {}."),
+        ("pl", "Zobacz pkt {} oraz {}."),
+        ("pt", "Ver os artigos {} e {}."),
+    ],
+)
+def test_a_reference_that_follows_a_renumbering_is_no_change_in_any_language(language, reference):
+    old = make_report(["# 11. Alpha", "# 12. Beta", reference.format(11, 12)])
+    new = make_report(["# 13. Alpha", "# 14. Beta", reference.format(13, 14)])
+    for clause in (*old.clauses, *new.clauses):
+        clause.language = language
+    assert compare(old, new).changes == []
+
+
 def test_a_number_that_only_looks_like_a_renumbered_section_is_a_change():
     old, new = ["# 3. Notice", "You get 3 days."], ["# 4. Notice", "You get 4 days."]
     assert edited_words(old, new) == [("3", "4")]
