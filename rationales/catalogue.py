@@ -86,6 +86,7 @@ class Category:
     needs: Needs = ()
     eased_by: tuple[str, ...] = ()  # safeguards worth showing that are never enough
     part_of: str = ""  # a wider category, whose safeguards also serve this one
+    other_names: Sequence[str] = field(default=(), hash=False)  # what people call it, for hints about rules
     fixing: dict[str, Any] = field(default_factory=dict, hash=False, repr=False)  # its FIXING_KEYS
 
 

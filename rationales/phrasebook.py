@@ -5,7 +5,7 @@ import tomllib
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 from rationales.catalogue import CATEGORIES, FOLDER, GROUNDS
 from rationales.translations import drafting_tables
@@ -47,6 +47,10 @@ class Phrasebook:
         """Whether the text has any of the words that terms of this kind are made of."""
         pattern = self.fixes.get(category, {}).get("tells", "")
         return re.search(pattern, text, re.IGNORECASE) is not None
+
+    def found(self, kind: Literal["joints", "duties"], text: str) -> list[re.Match[str]]:
+        """The words that join a sentence's statements, or that state a right or a duty."""
+        return list(re.finditer(self.drafting[kind], text, re.IGNORECASE))
 
     def denial(self, safeguard: str) -> str | None:
         return self.drafting["strike"].get(_SAME_DENIALS.get(safeguard, safeguard))

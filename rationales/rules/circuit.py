@@ -1,8 +1,8 @@
 """Boolean gates as SAT clauses (Tseitin's encoding), with constants folded away."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
-from rationales.rules.formulas import CLEARLY, FAIR, UNFAIR
+from rationales.rules.formulas import CLEARLY, FAIR, UNFAIR, And, Formula, Not, Or
 
 TRUE, FALSE = 1, -1
 
@@ -37,6 +37,16 @@ class Circuit:
 
     def any_of(self, literals: Iterable[int]) -> int:
         return -self.all_of(-literal for literal in literals)
+
+    def encode(self, formula: Formula, atom: Callable[[Formula], int]) -> int:
+        """`atom` gives the literal of each part that is no connective. It is asked only where it matters."""
+        match formula:
+            case Not(operand):
+                return -self.encode(operand, atom)
+            case And() | Or():
+                gate = self.all_of if isinstance(formula, And) else self.any_of
+                return gate(self.encode(operand, atom) for operand in formula.cheapest_first)
+        return atom(formula)
 
     def at_level(self, flagged: int, clearly: int, levels: frozenset[int]) -> int:
         """Whether a finding is at one of these levels. `clearly` counts only while it is flagged."""

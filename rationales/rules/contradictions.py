@@ -6,27 +6,14 @@ that depend on each other in a circle are assumed to be whatever makes each rule
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import combinations
 
+from rationales.catalogue import LEVEL_NAMES
 from rationales.rules.circuit import FALSE, TRUE, Circuit
-from rationales.rules.formulas import (
-    CLEARLY,
-    LEVELS,
-    POTENTIALLY,
-    UNFAIR,
-    And,
-    Formula,
-    Is,
-    Mentions,
-    Not,
-    Or,
-    Rule,
-    RuleError,
-    Some,
-    walk,
-)
+from rationales.rules.formulas import LEVELS, UNFAIR, Formula, Is, Mentions, Rule, RuleError, Some, walk
 from rationales.rules.phrases import pieces_of
 
 _LONGEST_PHRASE = 12  # words; beyond this, phrases count as unrelated
@@ -79,8 +66,8 @@ def _opposed(rules: Sequence[Rule]) -> Iterator[tuple[Rule, Rule, str]]:
 
 
 def _contradiction(first: Rule, second: Rule, always: bool) -> RuleError:
-    names = {(): "not unfair", (POTENTIALLY,): "potentially unfair", (CLEARLY,): "clearly unfair"}
-    one, other = (names.get(tuple(rule.allowed & UNFAIR), "unfair") for rule in (first, second))
+    names = {frozenset(): "not unfair", UNFAIR: "unfair"} | {frozenset({n}): LEVEL_NAMES[n] for n in UNFAIR}
+    one, other = (names[rule.allowed & UNFAIR] for rule in (first, second))
     where = "" if always else " on any clause that fits both"
     cause = (
         f"This rule contradicts the rule on line {first.line}{where}: it says {other}, and that one {one}."
@@ -95,7 +82,7 @@ class _Encoder:
 
     def __init__(self, rules: Sequence[Rule]) -> None:
         self.circuit = Circuit()
-        self.atoms: dict[Hashable, int] = {}
+        self.atoms: dict[Hashable, int] = defaultdict(self.circuit.variable)
         self.readers: dict[str, set[str]] = {}  # category -> those that a hard rule derives from it
         for rule in rules:
             for category in _categories_in(rule.condition) if rule.hard else ():
@@ -105,28 +92,25 @@ class _Encoder:
         """True where the condition holds at some level that the rule forbids."""
         circular = self._derived_from(category) if at_worst else set()
 
-        def encode(formula: Formula, level: int) -> int:
+        def literal(level: int, formula: Formula) -> int:
             match formula:
                 case Is(categories, levels):
                     return self.circuit.any_of(finding(c, levels, level) for c in categories or (category,))
-                case Not(operand):
-                    return -encode(operand, level)
-                case And(operands):
-                    return self.circuit.all_of(encode(operand, level) for operand in operands)
-                case Or(operands):
-                    return self.circuit.any_of(encode(operand, level) for operand in operands)
                 case Some() if circular & _categories_in(formula):
-                    return self._atom((formula, rule.line))
-            return self._atom(formula)
+                    return self.atoms[formula, rule.line]
+            return self.atoms[formula]
 
         def finding(of: str, levels: frozenset[int], level: int) -> int:
             if of == category:
                 return TRUE if level in levels else FALSE
             owner = rule.line if of in circular else None
-            flagged, clearly = self._atom((of, "flagged", owner)), self._atom((of, "clearly", owner))
+            flagged, clearly = self.atoms[of, "flagged", owner], self.atoms[of, "clearly", owner]
             return self.circuit.at_level(flagged, clearly, levels)
 
-        return self.circuit.any_of(encode(rule.condition, level) for level in LEVELS - rule.allowed or UNFAIR)
+        forbidden = LEVELS - rule.allowed or UNFAIR
+        return self.circuit.any_of(
+            self.circuit.encode(rule.condition, partial(literal, n)) for n in forbidden
+        )
 
     def word_axioms(self) -> Iterator[list[int]]:
         """A clause that mentions "indirect loss" mentions "indirect"."""
@@ -137,11 +121,6 @@ class _Encoder:
                 for start, end in combinations(range(len(words[:_LONGEST_PHRASE]) + 1), 2):
                     if shorter := by_words.get((test.part, *words[start:end])):
                         yield [-self.atoms[test], self.atoms[shorter]]
-
-    def _atom(self, key: Hashable) -> int:
-        if key not in self.atoms:
-            self.atoms[key] = self.circuit.variable()
-        return self.atoms[key]
 
     def _derived_from(self, category: str) -> set[str]:
         derived, pending = {category}, [category]

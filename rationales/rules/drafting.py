@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain, cycle
 
 from rationales.packs import Rationale
 from rationales.rules import check, shipped_rules
@@ -49,9 +50,8 @@ def closest_examples(wording: str, count: int = EXAMPLES_SHOWN) -> list[ExampleR
 
     shared = {example: stems(f"{example.rule} {example.wording}") & stems(wording) for example in examples()}
     spread = Counter(stem for found in shared.values() for stem in found)
-    return sorted(shared, key=lambda e: -sum(math.log(len(shared) / spread[s]) for s in sorted(shared[e])))[
-        :count
-    ]
+    rarity = {stem: math.log(len(shared) / times) for stem, times in spread.items()}
+    return sorted(shared, key=lambda each: -sum(rarity[stem] for stem in sorted(shared[each])))[:count]
 
 
 def draft_rules(wording: str, rationales: Sequence[Rationale], complete: Complete) -> list[Rule]:
@@ -62,38 +62,33 @@ def draft_rules(wording: str, rationales: Sequence[Rationale], complete: Complet
     names = ", ".join(
         sorted({each.category.replace("_", " ") for each in rationales if not each.is_safeguard})
     )
-    prompt = [{"role": "system", "content": _INSTRUCTIONS.format(categories=names)}]
-    for example in reversed(shown):
-        prompt += [
-            {"role": "user", "content": example.wording},
-            {"role": "assistant", "content": example.rule},
-        ]
-    prompt.append({"role": "user", "content": wording})
+    prompt = [_INSTRUCTIONS.format(categories=names)]
+    prompt += [turn for example in reversed(shown) for turn in (example.wording, example.rule)]
     survivors: dict[str, list[Rule]] = {}
     for _sample in range(SAMPLES):
-        conversation = list(prompt)
+        conversation = [*prompt, wording]
         for _ in range(1 + REPAIRS):
-            line = _rule_line(complete(conversation))
+            line = _rule_line(complete(_messages(conversation)))
             try:
                 rule = _accept(line, rationales, wording, shown)
             except RuleError as error:
-                complaint = f"{error.cause} {error.fix} Write the rule again for: {wording}"
-                conversation += [
-                    {"role": "assistant", "content": line},
-                    {"role": "user", "content": complaint},
-                ]
+                conversation += [line, f"{error.cause} {error.fix} Write the rule again for: {wording}"]
             else:
                 survivors.setdefault(formula_of(rule), []).append(rule)
                 break
     return [same[0] for same in sorted(survivors.values(), key=len, reverse=True)]
 
 
+def _messages(turns: list[str]) -> list[Message]:
+    roles = chain(["system"], cycle(["user", "assistant"]))
+    return [{"role": role, "content": turn} for role, turn in zip(roles, turns, strict=False)]
+
+
 def _rule_line(reply: str) -> str:
     """Models wrap their answer in chatter and code fences."""
     lines = [line.strip("` ") for line in reply.splitlines() if line.strip("` ")]
-    return next(
-        (line for line in reversed(lines) if line.lower().startswith("if ")), lines[0] if lines else ""
-    )[:1000]
+    rules = [line for line in lines if line.lower().startswith("if ")]
+    return (rules[-1] if rules else lines[0] if lines else "")[:1000]
 
 
 def _accept(line: str, rationales: Sequence[Rationale], wording: str, shown: list[ExampleRule]) -> Rule:

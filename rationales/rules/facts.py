@@ -19,9 +19,6 @@ class TextFacts:
     def _folded(self) -> list[str]:
         return [text.casefold() for text in self.texts]
 
-    def satisfying(self, formula: Formula, among: set[int]) -> set[int]:
-        return self.can_be(True, formula, among)
-
     def can_be(self, truth: bool, formula: Formula, among: set[int]) -> set[int]:
         """Those for which the formula can have this truth value. Each test narrows the next."""
         if not among:

@@ -6,6 +6,7 @@ they may be torch tensors. No label is needed, so unlabelled clauses count too.
 
 import math
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -47,20 +48,15 @@ class FuzzyRules:
             for category in rule.categories
             if category in self._columns
         ]
-        self._convert = convert
-        self._crisp: dict[Formula, np.ndarray] = {}
-        facts = TextFacts(texts)
-        for rule, _ in self._cases:
-            self._ground(rule.condition, facts, len(texts))
+        self._convert, self._facts = convert, TextFacts(texts)
+        self._crisp = cache(self._settled)
 
-    def _ground(self, formula: Formula, facts: TextFacts, count: int) -> None:
-        """Settles each largest part that no probability enters."""
-        if not any(isinstance(part, Is) for part in walk(formula)):
-            self._crisp[formula] = np.zeros(count, np.float32)
-            self._crisp[formula][list(facts.satisfying(formula, set(range(count))))] = 1
-        elif isinstance(formula, Not | And | Or):
-            for operand in (formula.operand,) if isinstance(formula, Not) else formula.operands:
-                self._ground(operand, facts, count)
+    def _settled(self, formula: Formula) -> np.ndarray | None:
+        """Its truth for every text, if no probability enters it."""
+        if any(isinstance(part, Is) for part in walk(formula)):
+            return None
+        texts = range(len(self._facts.texts))
+        return np.isin(texts, list(self._facts.can_be(True, formula, set(texts)))).astype(np.float32)
 
     def penalty(self, probabilities: Any, rows: Sequence[int]) -> Any:
         """For each clause, the weighted degree to which it breaks the rules."""
@@ -71,17 +67,13 @@ class FuzzyRules:
             total = total + (rule.weight or HARD_WEIGHT) * applies * (1 - flagged if rule.adds else flagged)
         return total
 
-    def votes(self, probabilities: Any, rows: Sequence[int]) -> Any:
-        """For each clause and category, the log-odds that the rules add."""
-        total = probabilities * 0
-        for rule, category in self._cases:
-            weight = (rule.weight or HARD_WEIGHT) * (1 if rule.adds else -1)
-            total[:, self._columns[category]] += weight * self._applies(rule, category, probabilities, rows)
-        return total
-
     def teacher(self, probabilities: Any, rows: Sequence[int], strength: float = 1.0) -> Any:
         """The probabilities projected towards the rules: q ∝ p · exp(-strength · broken weight)."""
-        raised = probabilities * math.e ** (strength * self.votes(probabilities, rows))
+        votes = probabilities * 0  # in log-odds
+        for rule, category in self._cases:
+            weight = (rule.weight or HARD_WEIGHT) * (1 if rule.adds else -1)
+            votes[:, self._columns[category]] += weight * self._applies(rule, category, probabilities, rows)
+        raised = probabilities * math.e ** (strength * votes)
         return raised / (raised + (1 - probabilities))
 
     def _applies(self, rule: Rule, category: str, probabilities: Any, rows: Sequence[int]) -> Any:
@@ -93,9 +85,9 @@ class FuzzyRules:
             return probabilities[:, self._columns[of]] if of in self._columns else 0.0
 
         def truth(formula: Formula) -> Any:
+            if (crisp := self._crisp(formula)) is not None:
+                return self._convert(crisp[np.asarray(rows, dtype=int)])
             match formula:
-                case _ if formula in self._crisp:
-                    return self._convert(self._crisp[formula][np.asarray(rows, dtype=int)])
                 case Is(categories):
                     return 1 - math.prod(1 - flagged(of) for of in categories or (category,))
                 case Not(operand):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from rationales.catalogue import CATEGORIES
 from rationales.rules.formulas import RuleError
 from rationales.rules.vocabulary import KEYWORDS, OPENING_QUOTES, PHRASE
 
@@ -21,16 +22,7 @@ _DESCRIPTIONS = {
     for name in ("_IF", "AND", "OR", "_THEN", "_IT", "_IS", "_MENTIONS", "_ACTS")
 }
 _UP_TO_KEYWORD = re.compile(r"[\w' -]+?(?= (?:and|or|then|unless|because)\b|\s*[^\w' -]|$)", re.IGNORECASE)
-# What people call the built-in categories, where spelling alone would not find them.
-_OTHER_NAMES = {
-    "governing law": "choice of law",
-    "applicable law": "choice of law",
-    "forum": "jurisdiction",
-    "venue": "jurisdiction",
-    "exclusion": "limitation of liability",
-    "modification": "unilateral change",
-    "cancellation": "unilateral termination",
-}
+_OTHER_NAMES = {name: each.id.replace("_", " ") for each in CATEGORIES.values() for name in each.other_names}
 
 
 def nearest(word: str, choices: Sequence[str], cutoff: int = 50) -> str | None:

@@ -59,7 +59,6 @@ class DocumentFacts(TextFacts):
         self.judged.update(position for position, _ in self.found)
         self._embed, self._phrase_vectors = embed, phrase_vectors
         self._vectors: dict[tuple[str, str], np.ndarray] = {}
-        self._parts: dict[Part, TextFacts] = {}
         self._answers: dict[Formula, tuple[set[int], set[int]]] = {}  # fact -> tested, holding
         self._category = ""
         self._possible: Possible | None = None
@@ -130,7 +129,7 @@ class DocumentFacts(TextFacts):
     def _test(self, fact: Formula, among: set[int]) -> set[int]:
         match fact:
             case Mentions(phrase, part):
-                return self._part(part).holding(Mentions(phrase), among)
+                return self._parts[part].holding(Mentions(phrase), among)
             case Like():
                 return self._alike(fact, among)
             case Cites(rationale):
@@ -138,7 +137,7 @@ class DocumentFacts(TextFacts):
         return self._with_lead_ins.holding(fact, among)
 
     def _alike(self, like: Like, among: set[int]) -> set[int]:
-        texts = self._part(like.part).texts
+        texts = self._parts[like.part].texts
         keys = {i: (self.clauses[i].language, texts[i]) for i in among if texts[i]}
         self._embed_missing(self._vectors, set(keys.values()))
         self._embed_missing(self._phrase_vectors, {(language, like.phrase) for language, _ in keys.values()})
@@ -154,18 +153,15 @@ class DocumentFacts(TextFacts):
             batch = [key for key in missing if key[0] == language]
             vectors.update(zip(batch, self._embed([text for _, text in batch], language), strict=True))
 
-    def _part(self, part: Part) -> TextFacts:
-        if part not in self._parts:
-            if part == "heading":
-                texts = [clause.section or "" for clause in self.clauses]
-            elif part == "lead_in":
-                texts = [self.report.text[slice(*c.lead_in)] if c.lead_in else "" for c in self.clauses]
-            self._parts[part] = TextFacts(self.texts if part == "text" else texts)
-        return self._parts[part]
+    @cached_property
+    def _parts(self) -> dict[Part, TextFacts]:
+        headings = [clause.section or "" for clause in self.clauses]
+        lead_ins = [self.report.text[slice(*c.lead_in)] if c.lead_in else "" for c in self.clauses]
+        return {"text": TextFacts(self.texts), "heading": TextFacts(headings), "lead_in": TextFacts(lead_ins)}
 
     @cached_property
     def _with_lead_ins(self) -> TextFacts:
-        lead_ins = self._part("lead_in").texts
+        lead_ins = self._parts["lead_in"].texts
         return TextFacts([f"{lead_in} {text}" for lead_in, text in zip(lead_ins, self.texts, strict=True)])
 
     @cached_property

@@ -11,19 +11,7 @@ from claudette.analysis.rule_solver.document import DocumentFacts, Possible, Slo
 from claudette.analysis.rule_solver.maxsat import best_assignment
 from rationales import Rationale
 from rationales.rules.circuit import FALSE, TRUE, Circuit
-from rationales.rules.formulas import (
-    CLEARLY,
-    LEVELS,
-    POTENTIALLY,
-    UNFAIR,
-    And,
-    Formula,
-    Is,
-    Not,
-    Or,
-    Rule,
-    Some,
-)
+from rationales.rules.formulas import CLEARLY, LEVELS, POTENTIALLY, UNFAIR, Formula, Is, Rule, Some
 
 TYPICAL_THRESHOLD = 0.4
 UNSCORED = 0.02  # the probability given to a category that is not even a near miss
@@ -120,23 +108,19 @@ class _Problem:
             if not lower and not upper:
                 return FALSE, FALSE
             flagged = TRUE if position in self.possible.surely_flagged[category] else self.circuit.variable()
-            self.literals[slot] = (
-                flagged,
-                self.circuit.variable() if lower and upper else TRUE if upper else FALSE,
-            )
+            clearly = self.circuit.variable() if lower and upper else TRUE if upper else FALSE
+            self.literals[slot] = flagged, clearly
         return self.literals[slot]
 
     def _ground(self, formula: Formula, position: int, category: str) -> int:
+        return self.circuit.encode(formula, lambda atom: self._literal(atom, position, category))
+
+    def _literal(self, formula: Formula, position: int, category: str) -> int:
         circuit = self.circuit
         match formula:
             case Is(categories, levels):
                 findings = (self._finding((position, of)) for of in categories or (category,))
                 return circuit.any_of(circuit.at_level(*finding, levels) for finding in findings)
-            case Not(operand):
-                return -self._ground(operand, position, category)
-            case And() | Or():
-                gate = circuit.all_of if isinstance(formula, And) else circuit.any_of
-                return gate(self._ground(operand, position, category) for operand in formula.cheapest_first)
             case Some(relation, operand):
                 group = self.facts.related(relation, position, category)
                 key = (id(operand), category, group)
