@@ -41,12 +41,9 @@ class Checker:
     def check_due(self) -> bool:
         """Returns whether any draft is in use."""
         wanted = Q(used_at__gt=timezone.now() - IN_USE) | Q(checked__lt=F("revision"))
-        rows = (
-            ContractDraft.objects.filter(wanted)
-            .order_by("-used_at")
-            .values_list("pk", "created_at", "revision", "checked")
-        )
-        latest = {(pk, created_at) for pk, created_at, _, _ in rows[:MAX_READY]} if rows else set()
+        drafts = ContractDraft.objects.filter(wanted).order_by("-used_at")
+        rows = list(drafts.values_list("pk", "created_at", "revision", "checked"))
+        latest = {(pk, created_at) for pk, created_at, _, _ in rows[:MAX_READY]}
         for pk, created_at, revision, checked in rows:
             if checked < revision:
                 outcomes = self._outcomes(pk, created_at)

@@ -65,10 +65,8 @@ def change(
     }
     if action not in (*given, "save", "keep"):
         raise ValidationError(_("That is not something that can be done with a passage."))
-    if (
-        len(text) > len(passage.original) + len(passage.suggested["text"]) + MAX_GROWTH
-        or len(note) > MAX_NOTE
-    ):
+    longest = len(passage.original) + len(passage.suggested["text"]) + MAX_GROWTH
+    if len(text) > longest or len(note) > MAX_NOTE:
         raise ValidationError(_("That is too long to save. Shorten the passage or the note."))
     # A text box wraps and spaces as it likes, so words that it sends back unchanged are no edit.
     text = given.get(
@@ -106,11 +104,8 @@ def finish(draft: ContractDraft, user: User) -> None:
     copy = clean_copy(report_of(draft), draft.edits(), bytes(upload.data) if upload else None)
     stem = re.sub(r"\.\w{2,4}$", "", document.name)
     with transaction.atomic():
-        if (
-            ContractDraft.objects.select_for_update()
-            .filter(pk=draft.pk, filed_revision=draft.revision)
-            .exclude(filed=None)
-        ):
+        locked = ContractDraft.objects.select_for_update().filter(pk=draft.pk)
+        if locked.filter(filed_revision=draft.revision).exclude(filed=None):
             return
         if not hasattr(document, "version"):
             service = Service.objects.create(workspace=workspace, name=_free_name(document, stem))
@@ -120,9 +115,7 @@ def finish(draft: ContractDraft, user: User) -> None:
         [analysis] = submit(workspace, [Submission(f"{name}.docx", copy)], user=user)
         record(workspace, user, "document.added", analysis.document_id, count=1)
         add_version(document.version.service, analysis.document, by=user)
-        ContractDraft.objects.filter(pk=draft.pk).update(
-            filed=analysis.document, filed_revision=draft.revision
-        )
+        locked.update(filed=analysis.document, filed_revision=draft.revision)
 
 
 def _next_revision(draft: ContractDraft) -> int:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from django.db.models import F
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -18,10 +19,7 @@ from rationales.translations import translated_rationale, translated_safeguard
 
 def standing(draft: ContractDraft, language: str, since: int = 0) -> dict[str, Any]:
     """The state of each passage, and the words of those that changed after revision `since`."""
-    passages = list(draft.passages.defer("suggested"))
-    editors: dict[int | None, str] = dict(
-        draft.passages.order_by().values_list("edited_by", "edited_by__username").distinct()
-    )
+    passages = list(draft.passages.defer("suggested").annotate(editor=F("edited_by__username")))
     outcomes = draft.outcomes or [None] * len(passages)
     states = [_state(each, own, draft) for each, own in zip(passages, outcomes, strict=True)]
     labels = {
@@ -44,7 +42,7 @@ def standing(draft: ContractDraft, language: str, since: int = 0) -> dict[str, A
                 "revision": passage.revision,
                 "text": passage.text,
                 "note": passage.note,
-                "by": editors.get(passage.edited_by_id) or "",
+                "by": passage.editor or "",
                 "pieces": list(pieces_of(passage.original, passage.text)),
             }
     counts, is_behind = Counter(states), draft.checked < draft.revision

@@ -7,7 +7,6 @@ from difflib import SequenceMatcher
 from itertools import accumulate, pairwise
 
 from claudette.reading.document import PARAGRAPH_BREAK, Span
-from claudette.reading.markers import without_markers
 
 _TOKEN = re.compile(r"\n+|[^\S\n]*(?:\w+(?:['’]\w+)*|\S)|[^\S\n]+")
 _Gap = tuple[int, int, int, int]  # where it starts and ends in the old text, and in the new
@@ -86,21 +85,6 @@ def changes_of(text: str, edits: Iterable[Rewording]) -> Iterator[tuple[Rewordin
         else:
             yield edit, [TrackedChange(start - (start > done and text[start - 1] == " "), end, "")]
         done = end
-
-
-def applied(text: str, edits: Iterable[Rewording]) -> str:
-    """The contract as edited, without the paragraphs that were emptied."""
-    pieces, done = [], 0
-    for _, changes in changes_of(text, edits):
-        for change in changes:
-            pieces += [text[done : change.start], change.text, "\0"]
-            done = change.end
-    kept = []
-    for paragraph in "".join([*pieces, text[done:]]).split(PARAGRAPH_BREAK):
-        words = paragraph.replace("\0", "")
-        if words == paragraph or without_markers(words.strip() + " ").strip():
-            kept.append(words.rstrip(" "))
-    return PARAGRAPH_BREAK.join(kept)
 
 
 def marked(old: str, new: str) -> Iterator[tuple[str, str]]:

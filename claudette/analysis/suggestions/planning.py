@@ -17,8 +17,8 @@ from claudette.analysis.suggestions.suggestion import Caution, Suggestion, delet
 from claudette.analysis.suggestions.terms import Term, distinct, term_of
 from claudette.reading.document import PARAGRAPH_BREAK
 from claudette.reading.markers import BULLET, without_markers
-from rationales import CATEGORIES, SAFEGUARDS, Rationale
-from rationales.catalogue import UNDERCUT
+from rationales import SAFEGUARDS, Rationale, category_named
+from rationales.catalogue import UNDERCUT, is_general
 from rationales.phrasebook import Names, Parties, Phrasebook, phrasebook
 
 _LABEL = re.compile(r".{1,80}? \| |\w+(?: \w+){0,2}: (?=[A-ZÀ-Ý])")  # a row's first cell, or "In short: "
@@ -37,8 +37,8 @@ class _Planner:
         self._report, self._clauses, self._house = report, report.clauses, house
         self._outline = Outline(report)
         self._said: dict[str, list[int]] = defaultdict(list)  # wording -> where it has been put
-        self._kept: set[tuple[int, str]] = set()  # the sections and categories of the terms that stay
         self._named: dict[str, Names] = {}  # by language
+        self._kept: set[tuple[int, str]] = set()  # the sections and categories of the terms that stay
 
     def suggestions(self) -> list[Suggestion]:
         passages = self._passages()
@@ -72,7 +72,7 @@ class _Planner:
                 inner = passages.pop()
                 first, last = min(first, inner.positions.start), max(last, inner.positions[-1])
                 found = inner.findings + found
-            span = self._body(first), self._clauses[last].end
+            span = self._clauses[first].words_start, self._clauses[last].end
             passages.append(Suggestion(span, range(first, last + 1), found))
         return passages
 
@@ -110,15 +110,17 @@ class _Planner:
             return
         else:
             kept = self._reword_sentence(book, passage, old.removeprefix(label), terms, parties)
-        added = self._applying(book, [term for term in terms if term.keeps])
-        wanted = [(term, safeguard) for term in terms if term.keeps for safeguard in self._lacking(term)]
-        passage.kept = [term.category for term in terms if term.keeps]
+        staying = [term for term in terms if term.keeps]
+        # For terms that took no proviso, a short sentence in place of those that would repeat.
+        conditions = [each for term in staying for each in self._provisos(book, term, is_simple=False)]
+        added = list(filter(None, [sentences.listing(book, "applies", conditions)]))
+        wanted = [(term, safeguard) for term in staying for safeguard in self._lacking(term)]
+        passage.kept = [term.category for term in staying]
         self._kept |= {(self._section(first), category) for category in passage.kept}
         # What limits the term stands next to it.
         wanted.sort(key=lambda pair: SAFEGUARDS[pair[1]].reach != "term")
-        added += [
-            each for term, safeguard in wanted for each in self._safeguard(book, passage, term, safeguard)
-        ]
+        for term, safeguard in wanted:
+            added += self._safeguard(book, passage, term, safeguard)
         for term in distinct([term for term in terms if not term.keeps and not term.deletes]):
             added += self._replacement(book, passage, term)
         gap = PARAGRAPH_BREAK if PARAGRAPH_BREAK in kept else " "
@@ -161,7 +163,7 @@ class _Planner:
             if any(not term.keeps and term not in cured for term in here):
                 for term in staying:
                     term.keeps = False
-                if sentences.duties(book, part) > len(here) or sentences.has_joints(book, part):
+                if sentences.duties(book, part) > len(here) or book.found("joints", part):
                     passage.cautions.append(Caution.SAYS_MORE)
                 continue
             for term in cured:
@@ -173,8 +175,7 @@ class _Planner:
                 if self._takes_provisos(book, term, mended)
                 for condition in self._provisos(book, term, is_simple=len(staying) == 1)
             ]
-            mended = sentences.provided(book, mended, list(dict.fromkeys(conditions)))
-            kept.append(mended)
+            kept.append(sentences.provided(book, mended, conditions))
         if kept and len(parts) > 1:
             if kept == list(map(sentences.as_sentence, parts)):
                 return old
@@ -192,8 +193,9 @@ class _Planner:
         )
 
     def _reword_list(self, book: Phrasebook, passage: Suggestion, terms: list[Term]) -> str:
-        texts = {at: self._report.text[self._body(at) : self._clauses[at].end] for at in passage.positions}
-        starts = {self._clauses[at].start: at for at in passage.positions}
+        clauses = {at: self._clauses[at] for at in passage.positions}
+        texts = {at: self._report.text[clause.words_start : clause.end] for at, clause in clauses.items()}
+        starts = {clause.start: at for at, clause in clauses.items()}
         gone: set[int] = set()
         for term in terms:
             stating = [starts[start] for start, _ in term.finding.covers if start in starts]
@@ -215,7 +217,7 @@ class _Planner:
         for before, at in pairwise(left):
             # What is left of an item keeps the item's line and number.
             opener = max(self._outline.paragraphs[at].start, before + 1)
-            pieces += [self._report.text[self._clauses[opener - 1].end : self._body(opener)], texts[at]]
+            pieces += [self._report.text[clauses[opener - 1].end : clauses[opener].words_start], texts[at]]
         return "".join(pieces)
 
     def _stating(self, book: Phrasebook, passage: Suggestion, term: Term, flagged: list[int]) -> set[int]:
@@ -225,7 +227,7 @@ class _Planner:
             return set(whole)
         is_the_term = book.tells(term.category, self._clauses[term.position].text)
         # "By signing up you agree to:" opens a list of duties, which must not be lost with it.
-        opens_duties = term.category in CATEGORIES and CATEGORIES[term.category].group == "consent"
+        opens_duties = category_named(term.category).group == "consent"
         if is_the_term and not opens_duties:
             passage.cautions += [Caution.SAYS_MORE] * (len(flagged) < len(whole) - 1)
             return set(whole)
@@ -243,7 +245,7 @@ class _Planner:
             cue[0] == "+" for cue in self._clauses[term.position].cues
         )
         is_last = book.tells(term.category, sentences.ending(book, sentence))
-        is_vague = term.finding.rationales[0].id == CATEGORIES[term.category].grounds[0].id
+        is_vague = is_general(term.finding.rationales[0].id, term.category)
         is_a_right = not is_vague or sentences.duties(book, sentence) > 0
         return sentences.takes_a_proviso(sentence) and is_last and is_a_right and not promises
 
@@ -259,12 +261,6 @@ class _Planner:
         ]
         term.gives = tuple(safeguard for safeguard in term.gives if safeguard not in taken)
         return [provisos[safeguard] for safeguard in taken]
-
-    def _applying(self, book: Phrasebook, terms: list[Term]) -> list[str]:
-        """For terms that took no proviso, a short sentence in place of those that would repeat."""
-        conditions = [each for term in terms for each in self._provisos(book, term, is_simple=False)]
-        sentence = sentences.applying(book, list(dict.fromkeys(conditions)))
-        return [sentence] if sentence else []
 
     def _safeguard(self, book: Phrasebook, passage: Suggestion, term: Term, safeguard: str) -> list[str]:
         """The sentence that gives it, unless the section has that already."""
@@ -320,11 +316,7 @@ class _Planner:
             if any(missing.id == UNDERCUT for missing in finding.missing):
                 passage.cautions.append(Caution.UNDERCUT)
         for term in terms:
-            if (
-                not term.keeps
-                and term.category in CATEGORIES
-                and CATEGORIES[term.category].group == "disputes"
-            ):
+            if not term.keeps and category_named(term.category).group == "disputes":
                 section = self._outline.sections[term.position]
                 near = self._clauses[term.position : min(section.stop, term.position + REACH)]
                 if sum(not each.findings and book.tells(term.category, each.text) for each in near) > 2:
@@ -361,8 +353,3 @@ class _Planner:
 
     def _section(self, position: int) -> int:
         return self._outline.sections[position].start
-
-    def _body(self, position: int) -> int:
-        """Where a clause's words start, after its number."""
-        clause = self._clauses[position]
-        return clause.end - len(without_markers(clause.text) or clause.text)

@@ -43,11 +43,8 @@ class Recheck:
         self._own = dict(zip(passages_of(report, report.clauses), self._originals, strict=True))
         self._read: dict[Passage, Clause] = {}
         remembering = lru_cache(maxsize=8 * len(suggestions))
-        self._split, self._patterns, self._bare = (
-            remembering(_split),
-            remembering(_patterns),
-            remembering(bare),
-        )
+        self._split, self._patterns = remembering(_split), remembering(_patterns)
+        self._bare = remembering(bare)
 
     def outcomes(self, texts: Sequence[str]) -> list[list[TermOutcome]]:
         """`texts` are how each suggestion's passage reads now."""
@@ -107,7 +104,7 @@ class Recheck:
         if not positions:
             return
         for clause in self._originals[positions.start : positions.stop]:
-            copy = Clause(*_moved((clause.start, clause.end), shift), clause.text, clause.section)
+            copy = Clause(*_moved(clause.span, shift), clause.text, clause.section)
             copy.language, copy.heading = clause.language, clause.heading
             copy.lead_in = clause.lead_in and _moved(clause.lead_in, shift)
             draft.clauses.append(_judged_as(clause, copy))
@@ -135,18 +132,10 @@ class Recheck:
             )
             missing = list(dict.fromkeys(each.id for finding in left or old for each in finding.missing))
             given = list(dict.fromkeys(each.id for finding in left or saved for each in finding.safeguards))
-            if left:
-                yield TermOutcome(
-                    category,
-                    "left",
-                    [s for s in given if s not in missing],
-                    missing,
-                    left[0].rationales[0].id,
-                )
-            elif not is_edited and not (saved and any(finding.missing for finding in old)):
-                yield TermOutcome(
-                    category, "left", [], missing, old[0].rationales[0].id
-                )  # a person flagged it
+            is_flagged_by_a_person = not is_edited and not (saved and any(each.missing for each in old))
+            if left or is_flagged_by_a_person:
+                given = [s for s in given if left and s not in missing]
+                yield TermOutcome(category, "left", given, missing, (left or old)[0].rationales[0].id)
             elif saved:
                 yield TermOutcome(category, "safeguarded", given)
             elif self._is_deleted(suggestion, category, clauses):

@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from typing import Literal
 
 from claudette.reading.markers import marker_at
 from rationales.phrasebook import Phrasebook
 
 _CUT = "\0"
+_IN_A_WORD = re.compile(r"\w\w")
 _SHORT_PHRASE = re.compile(r"\w+(?: \w+){2,3}, ")
 _FULL_STOP = re.compile(r"(?<=[\w)\]”\"’»])[.!]$")
 
 
 def statements(book: Phrasebook, sentence: str, is_term: Callable[[str], bool]) -> list[str]:
     """Its parts, if each could be a sentence. One that neither is a term nor binds anybody could not."""
-    joints = list(re.finditer(book.drafting["joints"], sentence, re.IGNORECASE))
+    joints = book.found("joints", sentence)
     edges = [0, *(edge for joint in joints for edge in joint.span()), len(sentence)]
     first, *later = parts = [sentence[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
     is_a_list = ": " in first or any(map(marker_at, later))
@@ -26,26 +28,22 @@ def statements(book: Phrasebook, sentence: str, is_term: Callable[[str], bool]) 
     return parts if each_stands and not is_a_list and not is_bracketed else [sentence]
 
 
-def has_joints(book: Phrasebook, text: str) -> bool:
-    return re.search(book.drafting["joints"], text, re.IGNORECASE) is not None
-
-
 def ending(book: Phrasebook, text: str) -> str:
     """The words that a proviso at the end would be read with."""
-    starts = [match.start() for match in re.finditer(book.drafting["duties"], text, re.IGNORECASE)]
+    starts = [match.start() for match in book.found("duties", text)]
     last = text[starts[-1] :] if len(starts) > 1 else text
     return last.rpartition(f",{book.drafting['last_condition']}")[2]
 
 
 def is_the_customers(book: Phrasebook, text: str) -> bool:
     """Whether it states one right or duty, and that of the customer alone."""
-    found = list(re.finditer(book.drafting["duties"], text, re.IGNORECASE))
+    found = book.found("duties", text)
     subject = text[: found[0].start()].strip() if len(found) == 1 else ""
     return any(re.fullmatch(way["found"], subject) for way in book.drafting["customer"])
 
 
 def duties(book: Phrasebook, text: str) -> int:
-    return sum(1 for _ in re.finditer(book.drafting["duties"], text, re.IGNORECASE))
+    return len(book.found("duties", text))
 
 
 def as_sentence(part: str) -> str:
@@ -57,9 +55,7 @@ def without_denials(book: Phrasebook, sentence: str, safeguards: Iterable[str]) 
     text = sentence
     for pattern in filter(None, map(book.denial, safeguards)):
         for match in reversed(list(re.finditer(pattern, text, re.IGNORECASE))):
-            if not re.search(r"\w\w", text[max(match.start() - 1, 0) : match.start() + 1]) and not re.match(
-                r"\w\w", text[match.end() - 1 : match.end() + 1]
-            ):
+            if not any(at and _IN_A_WORD.match(text, at - 1) for at in match.span()):
                 text = text[: match.start()] + _CUT + text[match.end() :]
     if text == sentence:
         return sentence
@@ -87,17 +83,16 @@ def takes_a_proviso(sentence: str) -> bool:
 def provided(book: Phrasebook, sentence: str, conditions: Sequence[str]) -> str:
     if not conditions:
         return sentence
-    proviso = _listing(book, "provided", conditions)
+    proviso = listing(book, "provided", conditions)
     return f"{sentence[:-1]}{proviso.upper() if sentence.isupper() else proviso}."
 
 
-def applying(book: Phrasebook, conditions: Sequence[str]) -> str:
-    """The conditions as a sentence of their own."""
-    return _listing(book, "applies", conditions) if conditions else ""
-
-
-def _listing(book: Phrasebook, frame: str, conditions: Sequence[str]) -> str:
-    listed = book.drafting["last_condition"].join(filter(None, [", ".join(conditions[:-1]), conditions[-1]]))
+def listing(book: Phrasebook, frame: Literal["provided", "applies"], conditions: Sequence[str]) -> str:
+    """The conditions as the end of a sentence, or as a sentence of their own."""
+    if not conditions:
+        return ""
+    *first, last = dict.fromkeys(conditions)
+    listed = book.drafting["last_condition"].join(filter(None, [", ".join(first), last]))
     return book.drafting.get(frame, "").replace("{conditions}", listed)
 
 

@@ -16,10 +16,10 @@ from lxml import etree
 
 from claudette.analysis.exports import export
 from claudette.analysis.exports.as_redline import clean_copy
-from claudette.analysis.suggestions import Rewording, applied, suggest
+from claudette.analysis.suggestions import Rewording, suggest
 from claudette.reading import Source, extract
 from claudette.reading.markers import without_markers
-from tests.analysis.suggestions.flagging import flagged
+from tests.analysis.suggestions.flagging import applied, flagged
 
 EARLIER = 'w:author="Ada" w:date="2020-01-01T00:00:00Z"'
 

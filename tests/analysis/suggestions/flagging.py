@@ -1,7 +1,10 @@
 """Reports whose findings are given, so that tests of the wording do not depend on the model."""
 
 from claudette.analysis.report import Finding, RationaleMatch, Report
+from claudette.analysis.suggestions import changes_of
 from claudette.reading import Source, read
+from claudette.reading.document import PARAGRAPH_BREAK
+from claudette.reading.markers import without_markers
 from rationales import CATEGORIES, GROUNDS
 
 
@@ -21,3 +24,18 @@ def flagged(contract, flags, name="terms.md"):
         for clause in clauses:
             clause.findings = [finding_on(*each.split(",")) for each in findings.split()]
     return report
+
+
+def applied(text, edits):
+    """The contract as edited, without the paragraphs that were emptied."""
+    pieces, done = [], 0
+    for _, changes in changes_of(text, edits):
+        for change in changes:
+            pieces += [text[done : change.start], change.text, "\0"]
+            done = change.end
+    kept = []
+    for paragraph in "".join([*pieces, text[done:]]).split(PARAGRAPH_BREAK):
+        words = paragraph.replace("\0", "")
+        if words == paragraph or without_markers(words.strip() + " ").strip():
+            kept.append(words.rstrip(" "))
+    return PARAGRAPH_BREAK.join(kept)

@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from claudette.analysis.report import Verdict
-from claudette.analysis.suggestions import Caution, applied, suggest
+from claudette.analysis.suggestions import Caution, suggest
 from claudette.analysis.suggestions.changes import marked
 from rationales import Rationale
-from tests.analysis.suggestions.flagging import flagged
+from tests.analysis.suggestions.flagging import applied, flagged
 
 OPENING = "These are the terms on which you can use the service that we offer.\n\n"
 

@@ -7,10 +7,11 @@ import pytest
 
 from claudette.analysis import Analyzer
 from claudette.analysis.rules import RuleSet
-from claudette.analysis.suggestions import Rewording, applied, suggest
+from claudette.analysis.suggestions import Rewording, suggest
 from claudette.analysis.suggestions.rechecking import Recheck
 from rationales import CATEGORIES, GROUNDS, LANGUAGES, SAFEGUARDS
 from rationales.phrasebook import Party, phrasebook
+from tests.analysis.suggestions.flagging import applied
 
 WORDED = [language for language in LANGUAGES if phrasebook(language)]
 USUAL = {"provider": Party(0), "customer": Party(0)}
