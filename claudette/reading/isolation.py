@@ -1,6 +1,11 @@
-"""Reading in a child process, so that a parser that hangs or crashes fails only one document."""
+"""Reading in a child process, so that a parser that hangs or crashes fails only one document.
 
+The child runs this module. The two talk over a socket, in MessagePack, each message after its length.
+"""
+
+import gc
 import os
+import resource
 import signal
 import socket
 import subprocess
@@ -9,16 +14,15 @@ import threading
 import weakref
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import IO, Any, Self
 
 import msgspec
 
-from claudette.reading import limits
-from claudette.reading.document import ReadError, Reading, Source
-from claudette.reading.wire import Reply, frame, next_message
+from claudette.reading import ReadError, Reading, Source, limits, read
 from claudette.translation import gettext_noop
 
 _ADVICE = gettext_noop("Save it again in another format, such as plain text, and retry.")
+_Reply = Reading | tuple[str, str] | None  # or an error's code and message, or word of progress
 
 
 class Reader:
@@ -30,26 +34,28 @@ class Reader:
         self._seconds = seconds
         self._memory_bytes = memory_bytes
         self._lock = threading.Lock()
-        self._child = _Child(seconds, memory_bytes)
+        self._start()
 
     def read(self, source: Source) -> Reading:
         """As `claudette.reading.read`. Raises ReadError."""
+        # A name from the file system may hold surrogates, and one byte too many is enough for a refusal.
+        request = Source(source.name.encode(errors="replace").decode(), source.data[: limits.MAX_BYTES + 1])
         with self._lock:
-            if not self._child.is_usable():
-                self._child.stop()
-                self._child = _Child(self._seconds, self._memory_bytes)
-            reply = self._exchange(source)
-        if reply.error:
-            raise ReadError(*reply.error)
-        assert reply.reading
-        return reply.reading
+            # A fork of the process that started the child needs one of its own.
+            if self._owner != os.getpid() or self._process.poll() is not None:
+                self.close()
+                self._start()
+            reply = self._ask(request)
+        if isinstance(reply, tuple):
+            raise ReadError(*reply)
+        return reply
 
     @property
     def pid(self) -> int:
-        return self._child.process.pid
+        return self._process.pid
 
     def close(self) -> None:
-        self._child.stop()
+        self._stop()
 
     def __enter__(self) -> Self:
         return self
@@ -57,70 +63,86 @@ class Reader:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _exchange(self, source: Source) -> Reply:
-        # A name from the file system may hold surrogates, and one byte too many is enough for a refusal.
-        request = Source(source.name.encode(errors="replace").decode(), source.data[: limits.MAX_BYTES + 1])
+    def _start(self) -> None:
+        """By `subprocess`, because `multiprocessing` refuses inside Celery's daemonic workers."""
+        self._owner = os.getpid()
+        self._socket, theirs = socket.socketpair()
+        self._socket.settimeout(self._seconds)
+        self._replies = self._socket.makefile("rb")
+        # An editable install may not put this package's folder on the path.
+        import_path = [*filter(None, sys.path), str(Path(__file__).parents[2])]
+        with theirs:
+            self._process = subprocess.Popen(
+                # -P: modules in the user's working folder must not shadow ours.
+                [sys.executable, "-P", "-m", __name__, str(theirs.fileno()), str(self._memory_bytes)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(import_path)},
+            )
+        self._stop = weakref.finalize(self, _stop, self._owner, self._process, self._socket)
+
+    def _ask(self, source: Source) -> Reading | tuple[str, str]:
+        reply = None
         try:
-            return self._child.ask(request)
+            _send(self._socket, source)
+            while reply is None:
+                reply = _receive(self._replies, _Reply)
+            return reply
         except TimeoutError:
             cause = gettext_noop("Reading this document took more than %(seconds)s seconds.")
             raise ReadError("timeout", f"{cause} {_ADVICE}" % {"seconds": f"{self._seconds:g}"}) from None
-        except (EOFError, OSError):
+        except (msgspec.DecodeError, OSError):
             cause = gettext_noop(
                 "The reader stopped on this document: it is damaged, or needs more than "
                 "%(size)s MB of memory."
             )
             size = f"{self._memory_bytes // limits.MEGABYTE:,}"
             raise ReadError("crashed", f"{cause} {_ADVICE}" % {"size": size}) from None
+        finally:
+            if reply is None:
+                self.close()  # or its late reply would be taken for the next document's
 
 
-class _Child:
-    """Started by `subprocess`, because `multiprocessing` refuses inside Celery's daemonic workers."""
-
-    def __init__(self, seconds: float, memory_bytes: int) -> None:
-        self._owner = os.getpid()
-        self._socket, theirs = socket.socketpair()
-        self._socket.settimeout(seconds)
-        self._replies = self._socket.makefile("rb")
-        lifeline, their_lifeline = socket.socketpair()
-        with theirs, their_lifeline:
-            shared = (theirs.fileno(), their_lifeline.fileno())
-            self.process = subprocess.Popen(
-                # -P: modules in the user's working folder must not shadow ours.
-                [sys.executable, "-P", "-m", "claudette.reading.child", *map(str, (*shared, memory_bytes))],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                pass_fds=shared,
-                start_new_session=True,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, _import_path()))},
-            )
-        self.stop = weakref.finalize(self, _stop, self._owner, self.process, self._socket, lifeline)
-
-    def is_usable(self) -> bool:
-        """Not so in a fork of the process that started it."""
-        return self._owner == os.getpid() and self.stop.alive and self.process.poll() is None
-
-    def ask(self, source: Source) -> Reply:
-        try:
-            self._socket.sendall(frame(source))
-            while True:
-                reply = msgspec.msgpack.decode(next_message(self._replies.read), type=Reply)
-                if reply.reading or reply.error:
-                    return reply
-        except BaseException:
-            self.stop()  # or its late reply would be taken for the next document's
-            raise
-
-
-def _import_path() -> list[str]:
-    """Ours, and the folder this package is in, which an editable install may not put on the path."""
-    return [*sys.path, str(Path(__file__).parents[2])]
-
-
-def _stop(owner: int, process: subprocess.Popen[bytes], *sockets: socket.socket) -> None:
+def _stop(owner: int, process: subprocess.Popen[bytes], connection: socket.socket) -> None:
     if owner == os.getpid() and process.returncode is None:
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()
-    for connection in sockets:
+    assert process.stdin
+    process.stdin.close()
+    connection.close()
+
+
+def _send(connection: socket.socket, message: Source | _Reply) -> None:
+    body = msgspec.msgpack.encode(message)
+    connection.sendall(len(body).to_bytes(8) + body)
+
+
+def _receive(stream: IO[bytes], kind: Any) -> Any:
+    """Raises DecodeError once the other side has gone."""
+    return msgspec.msgpack.decode(stream.read(int.from_bytes(stream.read(8))), type=kind)
+
+
+def _serve(connection: socket.socket, memory_bytes: int) -> None:
+    if os.fork() == 0:
+        # Ends this process group when the parent goes. A thread could not: a hung parser holds the GIL.
         connection.close()
+        os.read(sys.stdin.fileno(), 1)
+        os.killpg(0, signal.SIGKILL)
+    with suppress(ValueError):  # a lower cap is in force already, or the system has none
+        resource.setrlimit(resource.RLIMIT_AS, (memory_bytes, memory_bytes))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    gc.set_threshold(100_000)  # reading makes many objects and few cycles
+    limits.on_progress.set(lambda: _send(connection, None))
+    with suppress(msgspec.DecodeError, ConnectionError), connection.makefile("rb") as requests:
+        while True:
+            try:
+                _send(connection, read(_receive(requests, Source)))
+            except ReadError as error:
+                _send(connection, (error.code, error.message))
+
+
+if __name__ == "__main__":
+    _serve(socket.socket(fileno=int(sys.argv[1])), int(sys.argv[2]))
