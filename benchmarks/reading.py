@@ -59,9 +59,9 @@ def main() -> None:
         print(f"| read a screenshot | {30 * WORDS / long:,.0f} words/s | 10× the size: {long / short:.1f}× |")
         refused = {
             "too many bytes": b"a " * limits.MAX_BYTES,
-            "too many words": b"word " * (limits.MAX_WORDS + 1),
-            "too many lines": b"a\n\n" * (limits.MAX_CLAUSES * 4),
-            "one endless word": b"a" * (limits.MAX_CHARACTERS + 1),
+            "too many words": b"word " * (limits.WORDS.most + 1),
+            "too many lines": b"a\n\n" * (limits.CLAUSES.most * 4),
+            "one endless word": b"a" * (limits.CHARACTERS.most + 1),
             "a DOCX that unpacks too far": word_bomb(),
             "HTML nested 200,000 deep": b"<div>" * 200_000,
             "HTML with 2 million paragraphs": b"<p>word word</p>" * 2_000_000,

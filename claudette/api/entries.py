@@ -11,8 +11,8 @@ from claudette.analysis.report import Failure
 from claudette.api.archives import Archive
 from claudette.api.schemas import NewDocument
 from claudette.documents.submitting import Submission
-from claudette.reading.document import LimitError, ReadError
-from claudette.reading.limits import MAX_BYTES, MEGABYTE
+from claudette.reading.document import ReadError
+from claudette.reading.limits import BYTES
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,12 +27,11 @@ class Incoming:
 
     @property
     def fits(self) -> bool:
-        return self.size <= MAX_BYTES
+        return self.size <= BYTES.most
 
     def submission(self) -> Submission:
         try:
-            if not self.fits:
-                raise LimitError(MAX_BYTES // MEGABYTE, "MB")
+            BYTES.check(self.size)
             return Submission(self.name, self.read() if self.read else None, self.url)
         except ReadError as error:
             return Submission(self.name, failure=Failure(error.code, error.message))

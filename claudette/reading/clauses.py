@@ -5,13 +5,12 @@ from bisect import bisect_right
 from dataclasses import dataclass
 
 from claudette.reading import limits
-from claudette.reading.document import PARAGRAPH_BREAK, Block, LimitError, Paragraph, Segment, Span
+from claudette.reading.document import PARAGRAPH_BREAK, Block, Paragraph, Segment, Span
 from claudette.reading.identification import Languages
 from claudette.reading.lines import ends_sentence
 from claudette.reading.markers import marker_at, style_of, without_markers
 from claudette.reading.sentences import sentence_spans
 from claudette.reading.titles import is_title
-from claudette.translation import gettext_noop
 
 _LONGEST_HEADING = 160
 _DEEPEST_LIST = 9
@@ -35,8 +34,7 @@ def split_clauses(paragraphs: list[Paragraph], languages: Languages) -> tuple[li
             sentences = [paragraph.text[s.start - offset : s.end - offset] for s in added]
             for segment, own in zip(added, languages.within(sentences, language), strict=True):
                 segment.language = own
-        if len(splitter.segments) > limits.MAX_CLAUSES:
-            raise LimitError(limits.MAX_CLAUSES, gettext_noop("clauses"))
+        limits.CLAUSES.check(len(splitter.segments))
     return splitter.blocks, splitter.segments
 
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from claudette.reading import limits
 from claudette.reading.markers import without_markers
 from claudette.translation import gettext_noop
 
@@ -34,11 +33,6 @@ class LimitError(ReadError):
             "Split it, or save only the terms as plain text."
         )
         super().__init__("too_large", message % {"limit": f"{limit:,}", "unit": unit})
-
-
-class NestingError(LimitError):
-    def __init__(self) -> None:
-        super().__init__(limits.MAX_NESTING, gettext_noop("levels of nesting"))
 
 
 class EncryptedError(ReadError):

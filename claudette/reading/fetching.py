@@ -9,7 +9,7 @@ import httpx
 from claudette.reading import limits
 from claudette.reading.addresses import PrivateAddressError, guarded_client
 from claudette.reading.document import ReadError, Source
-from claudette.reading.formats import check_size, self_describing
+from claudette.reading.formats import self_describing
 from claudette.translation import gettext_noop
 
 _HEADERS = {
@@ -69,10 +69,10 @@ def _body(response: httpx.Response) -> bytes:
     received = bytearray()
     for chunk in response.iter_raw():
         received += chunk
-        check_size(received)
+        limits.BYTES.check(len(received))
     body = bytes(received)
     # Unpacked here because httpx puts no bound on what one chunk unpacks to, and stops at the first member.
     if "gzip" in response.headers.get("Content-Encoding", "").lower():
-        body = gzip.GzipFile(fileobj=io.BytesIO(body)).read(limits.MAX_BYTES + 1)
-        check_size(body)
+        body = gzip.GzipFile(fileobj=io.BytesIO(body)).read(limits.BYTES.most + 1)
+        limits.BYTES.check(len(body))
     return self_describing(body, response.charset_encoding)

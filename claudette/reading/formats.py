@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from claudette.reading import limits
 from claudette.reading.characters import decode
-from claudette.reading.document import EncryptedError, Extraction, LimitError, ReadError, Source
+from claudette.reading.document import EncryptedError, Extraction, ReadError, Source
 from claudette.reading.plain import mended, read_plain
 from claudette.translation import gettext_noop
 
@@ -59,7 +59,7 @@ _MARKDOWN_MARKS = (
 
 def extract(source: Source) -> Extraction:
     """The text of `source`, in any language. Raises ReadError."""
-    check_size(source.data)
+    limits.BYTES.check(len(source.data))
     extraction = _read(source)
     if any(paragraph.picture for paragraph in extraction.paragraphs):
         from claudette.reading.pictures import read_embedded_pictures
@@ -73,11 +73,6 @@ def extract(source: Source) -> Extraction:
         raise ReadError("empty", " ".join(extraction.notices[:1]) or message)
     notices, remarks = (list(dict.fromkeys(said)) for said in (extraction.notices, extraction.remarks))
     return Extraction(mended(paragraphs), notices, remarks)
-
-
-def check_size(data: bytes | bytearray) -> None:
-    if len(data) > limits.MAX_BYTES:
-        raise LimitError(limits.MAX_BYTES // limits.MEGABYTE, "MB")
 
 
 def self_describing(data: bytes, charset: str | None) -> bytes:
@@ -154,7 +149,6 @@ def _is_html(text: str, markdown_marks: int) -> bool:
 
 
 def _check_length(text: str) -> None:
-    if len(text) > limits.MAX_CHARACTERS:
-        raise LimitError(limits.MAX_CHARACTERS, gettext_noop("characters"))
-    if len(text) > limits.MAX_WORDS and len(text.split(maxsplit=limits.MAX_WORDS)) > limits.MAX_WORDS:
-        raise LimitError(limits.MAX_WORDS, gettext_noop("words"))
+    limits.CHARACTERS.check(len(text))
+    if len(text) > limits.WORDS.most:
+        limits.WORDS.check(len(text.split(maxsplit=limits.WORDS.most)))

@@ -10,11 +10,10 @@ from itertools import accumulate, takewhile
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from claudette.reading import limits
-from claudette.reading.document import LEFT_OUT, Extraction, LimitError, NestingError, Paragraph
+from claudette.reading.document import LEFT_OUT, Extraction, Paragraph
 from claudette.reading.html_styles import PageStyles
 from claudette.reading.markers import BULLET, marker_at, number_in, numeral
 from claudette.reading.plain import read_lines, read_plain
-from claudette.translation import gettext_noop
 
 _NEVER_TEXT = frozenset(
     {"head", "script", "style", "svg", "select", "datalist", "canvas", "audio", "video", "title", "-comment"}
@@ -68,12 +67,11 @@ def read_fragment(markup: str) -> Extraction:
 def parse(markup: str) -> LexborHTMLParser:
     """The parser takes time in the square of the depth, so gross nesting is refused before it runs."""
     tags = markup.count("<")
-    if tags > limits.MAX_TAGS:
-        raise LimitError(limits.MAX_TAGS, gettext_noop("HTML tags"))
+    limits.TAGS.check(tags)
     if tags > _GROSS_NESTING:
         depths = accumulate(-1 if slash else 1 for slash in _CONTAINER_TAG.findall(markup))
         if max(depths, default=0) > _GROSS_NESTING:
-            raise NestingError
+            raise limits.NESTING.error()
     # The parser would move a shadow root where nothing can reach it.
     return LexborHTMLParser(_SHADOW_ROOT.sub(r"\1data-shadow", markup))
 
@@ -105,8 +103,7 @@ class _Walker:
         self._box: Box | None = None
 
     def visit(self, node: LexborNode, tag: str, nesting: int) -> None:
-        if nesting > limits.MAX_NESTING:
-            raise NestingError
+        limits.NESTING.check(nesting)
         if tag != "body" and self._styles.omits(tag, node.attributes):
             if any(map(str.isalnum, node.text())):
                 self.page.omissions.add(len(self.page.paragraphs))
@@ -244,8 +241,7 @@ class _Walker:
         paragraph.depth = self._rank or len(self._lists)
         self.page.paragraphs.append(paragraph)
         self.page.linked.append(linked)
-        if len(self.page.paragraphs) > limits.MAX_CLAUSES:
-            raise LimitError(limits.MAX_CLAUSES, gettext_noop("clauses"))
+        limits.CLAUSES.check(len(self.page.paragraphs))
 
 
 def _content_of(template: LexborNode) -> str:

@@ -2,20 +2,41 @@
 
 from collections.abc import Callable
 from contextvars import ContextVar
+from dataclasses import dataclass
+
+from claudette.reading.document import LimitError
+from claudette.translation import gettext_noop
 
 MEGABYTE = 1024 * 1024
-
 MAX_BYTES = 50 * MEGABYTE
 MAX_UNPACKED_BYTES = 50 * MEGABYTE  # inside a DOCX or ODT file
-MAX_PAGES = 1_000
-MAX_SCANNED_PAGES = 100
-MAX_WORDS = 500_000
-MAX_CHARACTERS = 10 * MAX_WORDS  # text without spaces has few words
-MAX_CLAUSES = 100_000
-MAX_LINES = 2 * MAX_CLAUSES
-MAX_NESTING = 400
-MAX_TAGS = 1_000_000
-MAX_PIXELS = 80_000_000
+
+
+@dataclass(slots=True)
+class Limit:
+    most: int
+    unit: str  # as a refusal names it
+    unit_size: int = 1
+
+    def check(self, count: int) -> None:
+        if count > self.most:
+            raise self.error()
+
+    def error(self) -> LimitError:
+        return LimitError(self.most // self.unit_size, self.unit)
+
+
+BYTES = Limit(MAX_BYTES, "MB", MEGABYTE)
+UNPACKED_BYTES = Limit(MAX_UNPACKED_BYTES, gettext_noop("MB of unpacked text"), MEGABYTE)
+PAGES = Limit(1_000, gettext_noop("pages"))
+SCANNED_PAGES = Limit(100, gettext_noop("scanned pages"))
+WORDS = Limit(500_000, gettext_noop("words"))
+CHARACTERS = Limit(10 * WORDS.most, gettext_noop("characters"))  # text without spaces has few words
+CLAUSES = Limit(100_000, gettext_noop("clauses"))
+LINES = Limit(2 * CLAUSES.most, gettext_noop("lines"))
+NESTING = Limit(400, gettext_noop("levels of nesting"))
+TAGS = Limit(1_000_000, gettext_noop("HTML tags"))
+PIXELS = Limit(80_000_000, gettext_noop("pixels"))
 LONGEST_INHERITANCE = 20  # styles can be based on each other in a ring
 
 READ_SECONDS = 60  # without progress: each scanned page starts the clock again

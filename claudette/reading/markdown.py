@@ -7,9 +7,9 @@ from typing import Any
 
 import pyromark
 
+from claudette.reading import limits
 from claudette.reading.characters import clean
-from claudette.reading.document import LEFT_OUT, Extraction, Kind, NestingError, Paragraph
-from claudette.reading.limits import MAX_NESTING
+from claudette.reading.document import LEFT_OUT, Extraction, Kind, Paragraph
 from claudette.reading.markers import BULLET, marker_at
 from claudette.reading.plain import PlainText
 
@@ -101,8 +101,7 @@ class _Reader:
 
     def _start(self, tag: str, detail: Any, opening: bytes) -> None:
         self._nesting += 1
-        if self._nesting > MAX_NESTING:
-            raise NestingError
+        limits.NESTING.check(self._nesting)
         if tag == "TableCell":
             self._pieces.append("\t")
             return

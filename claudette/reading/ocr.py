@@ -18,7 +18,7 @@ from PIL import Image, ImageFilter, ImageOps, ImageStat
 from claudette.reading import limits
 from claudette.reading.characters import clean
 from claudette.reading.columns import Piece
-from claudette.reading.document import Extraction, LimitError
+from claudette.reading.document import Extraction
 from claudette.reading.identification import likeliest
 from claudette.reading.languages import LANGUAGES
 from claudette.reading.languages.names import names_of
@@ -157,8 +157,8 @@ class Recogniser:
     def count(self, pages: int) -> None:
         """Refuses a document with too much to read."""
         self._count += pages
-        if self._count > limits.MAX_SCANNED_PAGES and self._installed:
-            raise LimitError(limits.MAX_SCANNED_PAGES, gettext_noop("scanned pages"))
+        if self._installed:
+            limits.SCANNED_PAGES.check(self._count)
 
     @cached_property
     def _installed(self) -> list[str]:

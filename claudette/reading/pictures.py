@@ -9,7 +9,7 @@ from PIL import Image, ImageOps, ImageSequence
 
 from claudette.reading import limits, ocr
 from claudette.reading.columns import Piece
-from claudette.reading.document import DamagedError, Extraction, LimitError, Paragraph, ReadError
+from claudette.reading.document import DamagedError, Extraction, Paragraph, ReadError
 from claudette.reading.page_layout import lay_out
 from claudette.translation import gettext_noop
 
@@ -63,17 +63,14 @@ def _lines(image: Image.Image, recogniser: ocr.Recogniser) -> list[Piece] | None
 
 def _pages(data: bytes) -> Iterator[Image.Image]:
     """Upright, grey and of a size to be read. The further frames of other formats than TIFF are no pages."""
-    too_large = LimitError(limits.MAX_PIXELS, gettext_noop("pixels"))
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=_FORMATS) as file:
             for number, frame in enumerate(ImageSequence.Iterator(file) if file.format == "TIFF" else [file]):
-                if frame.width * frame.height > limits.MAX_PIXELS:
-                    raise too_large
-                if number == limits.MAX_SCANNED_PAGES:
-                    raise LimitError(limits.MAX_SCANNED_PAGES, gettext_noop("scanned pages"))
+                limits.PIXELS.check(frame.width * frame.height)
+                limits.SCANNED_PAGES.check(number + 1)
                 yield _resized(_grey(ImageOps.exif_transpose(frame)))
     except Image.DecompressionBombError:
-        raise too_large from None
+        raise limits.PIXELS.error() from None
     except (OSError, ValueError, SyntaxError, EOFError, TypeError, RuntimeError, KeyError):
         raise DamagedError(gettext_noop("picture")) from None
 
@@ -87,6 +84,6 @@ def _grey(image: Image.Image) -> Image.Image:
 
 
 def _resized(image: Image.Image) -> Image.Image:
-    room = (limits.MAX_PIXELS / (image.width * image.height)) ** 0.5
+    room = (limits.PIXELS.most / (image.width * image.height)) ** 0.5
     factor = min(max(_WIDTH / image.width, 1), 3, _WIDEST / image.width, room)
     return ImageOps.scale(image, max(factor, 1 / image.height), Image.Resampling.LANCZOS)

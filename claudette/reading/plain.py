@@ -6,12 +6,11 @@ from itertools import groupby, pairwise, starmap
 
 from claudette.reading import limits
 from claudette.reading.characters import clean
-from claudette.reading.document import LimitError, Paragraph
+from claudette.reading.document import Paragraph
 from claudette.reading.hyphens import Vocabulary
 from claudette.reading.lines import Line, breaks_off, ends_sentence, join_lines
 from claudette.reading.margins import page_turns, unnumbered
 from claudette.reading.markers import marker_at
-from claudette.translation import gettext_noop
 
 _RULE = re.compile(r"[-=_*~ ]{3,}")
 _WIDEST_WRAP = 200
@@ -89,8 +88,7 @@ def mended(paragraphs: list[Paragraph]) -> list[Paragraph]:
 
 def _rows(text: str) -> list[str]:
     rows = text.splitlines()
-    if len(rows) > limits.MAX_LINES:
-        raise LimitError(limits.MAX_LINES, gettext_noop("lines"))
+    limits.LINES.check(len(rows))
     return rows
 
 

@@ -98,7 +98,7 @@ def test_every_hop_is_checked(site):
     ],
 )
 def test_a_fetch_that_fails_says_why(site, monkeypatch, path, code):
-    monkeypatch.setattr(limits, "MAX_BYTES", 10_000)
+    monkeypatch.setattr(limits.BYTES, "most", 10_000)
     if path == "/drip":
         monkeypatch.setattr(limits, "FETCH_SECONDS", 0.4)
 

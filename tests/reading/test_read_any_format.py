@@ -115,19 +115,19 @@ def test_what_cannot_be_read_says_why(data, code, cause):
 @pytest.mark.parametrize(
     ("limit", "data", "unit"),
     [
-        ("MAX_BYTES", TEXT, "MB"),
-        ("MAX_WORDS", TEXT, "words"),
-        ("MAX_CHARACTERS", TEXT, "characters"),
-        ("MAX_CLAUSES", TEXT, "clauses"),
-        ("MAX_LINES", TEXT, "lines"),
-        ("MAX_TAGS", WRITERS["HTML"](TERMS), "tags"),
-        ("MAX_PAGES", as_pdf(TERMS * 20), "pages"),
-        ("MAX_UNPACKED_BYTES", as_docx(TERMS), "unpacked"),
+        (limits.BYTES, TEXT, "MB"),
+        (limits.WORDS, TEXT, "words"),
+        (limits.CHARACTERS, TEXT, "characters"),
+        (limits.CLAUSES, TEXT, "clauses"),
+        (limits.LINES, TEXT, "lines"),
+        (limits.TAGS, WRITERS["HTML"](TERMS), "tags"),
+        (limits.PAGES, as_pdf(TERMS * 20), "pages"),
+        (limits.UNPACKED_BYTES, as_docx(TERMS), "unpacked"),
     ],
     ids=range(8),
 )
 def test_each_limit_refuses(monkeypatch, limit, data, unit):
-    monkeypatch.setattr(limits, limit, 2)
+    monkeypatch.setattr(limit, "most", 2)
 
     assert unit in refusal(data).message
 

@@ -75,5 +75,5 @@ def test_pictures_that_cannot_be_read_say_why(monkeypatch):
     assert refusal(saved(picture_of(TEXT))[:900]).code == "damaged"
     monkeypatch.setenv("PATH", "")
     assert "Tesseract" in refusal(saved(picture_of(TEXT))).message
-    monkeypatch.setattr(limits, "MAX_PIXELS", 100)
+    monkeypatch.setattr(limits.PIXELS, "most", 100)
     assert "pixels" in refusal(saved(picture_of(TEXT))).message

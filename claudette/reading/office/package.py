@@ -4,7 +4,7 @@ import zipfile
 from xml.etree.ElementTree import Element, fromstring
 
 from claudette.reading import limits
-from claudette.reading.document import EncryptedError, LimitError, NestingError, Paragraph
+from claudette.reading.document import EncryptedError, Paragraph
 from claudette.translation import gettext_noop
 
 UNREAD_PART = gettext_noop("The document embeds another file, which was not read.")
@@ -29,10 +29,7 @@ class Package:
             raise zipfile.BadZipFile
         # What takes as much room in the file is within the file's own limit.
         self._outermost._unpacked += entry.file_size - entry.compress_size * (name in self._pictures)
-        if self._outermost._unpacked > limits.MAX_UNPACKED_BYTES:
-            raise LimitError(
-                limits.MAX_UNPACKED_BYTES // limits.MEGABYTE, gettext_noop("MB of unpacked text")
-            )
+        limits.UNPACKED_BYTES.check(self._outermost._unpacked)
         with self._archive.open(entry) as part:
             return part.read(entry.file_size)
 
@@ -46,12 +43,12 @@ class Package:
         """Without namespaces, which differ between versions of a format."""
         root = fromstring(self.data(name)) if name in self.names else Element("missing")
         level = [root]
-        for _ in range(limits.MAX_NESTING):
+        for _ in range(limits.NESTING.most):
             for element in level:
                 element.tag = element.tag.rpartition("}")[2]
                 if element.keys():
                     element.attrib = {key.rpartition("}")[2]: value for key, value in element.items()}
             level = [child for element in level for child in element]
         if level:
-            raise NestingError
+            raise limits.NESTING.error()
         return root

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from striprtf.striprtf import rtf_to_text
 
 from claudette.reading import limits
-from claudette.reading.document import LEFT_OUT, DamagedError, Extraction, NestingError, Paragraph
+from claudette.reading.document import LEFT_OUT, DamagedError, Extraction, Paragraph
 from claudette.reading.plain import read_lines
 from claudette.reading.subjects import small_print
 from claudette.translation import gettext_noop
@@ -103,8 +103,7 @@ class _Sorter:
         return paragraphs
 
     def _open(self) -> None:
-        if len(self._groups) > limits.MAX_NESTING:
-            raise NestingError
+        limits.NESTING.check(len(self._groups))
         self._groups.append(self._groups[-1])
         self._out.append("{")
 

@@ -10,7 +10,7 @@ import pypdfium2.raw as raw
 
 from claudette.reading import limits
 from claudette.reading.columns import Piece
-from claudette.reading.document import LEFT_OUT, DamagedError, Extraction, LimitError, ReadError
+from claudette.reading.document import LEFT_OUT, DamagedError, Extraction, ReadError
 from claudette.reading.limits import on_progress
 from claudette.reading.page_layout import lay_out
 from claudette.reading.pdf.gibberish import is_plainly_language, noise_among
@@ -59,14 +59,13 @@ def read_pdf(data: bytes) -> Extraction:
 
 
 def _read_pages(document: pdfium.PdfDocument) -> Extraction:
-    if len(document) > limits.MAX_PAGES:
-        raise LimitError(limits.MAX_PAGES, gettext_noop("pages"))
+    limits.PAGES.check(len(document))
     found, pages, characters = Extraction([]), [], 0
     for index in range(len(document)):
         with closing(document[index]) as page:
             pages.append(_typed(page, found))
-        if (characters := characters + _length(pages[-1].pieces)) > limits.MAX_CHARACTERS:
-            raise LimitError(limits.MAX_CHARACTERS, gettext_noop("characters"))
+        characters += _length(pages[-1].pieces)
+        limits.CHARACTERS.check(characters)
     if any(page.is_scan or page.is_garbled or page.has_pictures for page in pages):
         _recognise(document, pages, found)
     found.paragraphs = lay_out([page.pieces for page in pages])
