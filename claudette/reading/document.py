@@ -113,13 +113,17 @@ class Paragraph:
         return cls(" | ".join(cells), "row")
 
     @classmethod
-    def joined_cells(cls, paragraphs: list["Paragraph"], cells: int) -> "Paragraph | None":
-        """The row that these make, or None when the table only lays out a page."""
-        if not 2 <= len(paragraphs) <= cells or any(
-            p.picture or len(p.text) > _LONGEST_CELL for p in paragraphs
-        ):
-            return None
-        return cls.row([paragraph.text for paragraph in paragraphs])
+    def joined_cells(cls, paragraphs: list["Paragraph"], cells: int) -> list["Paragraph"]:
+        """The row that these make, or themselves when the table only lays out a page."""
+        are_short = all(len(p.text) <= _LONGEST_CELL and not p.picture for p in paragraphs)
+        if 2 <= len(paragraphs) <= cells and are_short:
+            return [cls.row([paragraph.text for paragraph in paragraphs])]
+        return paragraphs
+
+    def styled(self, rank: int, indent: int) -> "Paragraph":
+        """As its format sets it: a heading of this rank, or with none, text that is indented this far."""
+        self.kind, self.depth = "heading" if rank else "paragraph", rank or indent
+        return self
 
 
 @dataclass(slots=True)

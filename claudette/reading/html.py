@@ -214,10 +214,10 @@ class _Walker:
     def _join_cells(self, row: Box) -> None:
         inside = takewhile(lambda box: box is not row, reversed(self.page.boxes))
         cells = sum(box.parent is row and box.end > box.start for box in inside)
-        joined = Paragraph.joined_cells(self.page.paragraphs[row.start :], cells)
-        if joined is None:
+        paragraphs = self.page.paragraphs[row.start :]
+        if (joined := Paragraph.joined_cells(paragraphs, cells)) is paragraphs:
             return
-        self.page.paragraphs[row.start :] = [joined]
+        self.page.paragraphs[row.start :] = joined
         self.page.linked[row.start :] = [sum(self.page.linked[row.start :])]
         while self.page.boxes[-1] is not row:
             self.page.boxes.pop()
@@ -237,9 +237,7 @@ class _Walker:
         if self._marker and not marker_at(paragraph.text):
             paragraph.text = f"{self._marker} {paragraph.text}"
         self._marker = ""
-        paragraph.kind = "heading" if self._rank else "paragraph"
-        paragraph.depth = self._rank or len(self._lists)
-        self.page.paragraphs.append(paragraph)
+        self.page.paragraphs.append(paragraph.styled(self._rank, len(self._lists)))
         self.page.linked.append(linked)
         limits.CLAUSES.check(len(self.page.paragraphs))
 

@@ -117,7 +117,7 @@ def _is_wrapped_marker(held: list[Line], coming: list[Line], marker: re.Match[st
 
 def _paragraph(lines: list[Line], vocabulary: Vocabulary) -> Paragraph:
     first = lines[0]
-    paragraph = Paragraph("", "heading", first.rank) if first.rank else Paragraph("", depth=first.indent)
+    paragraph = Paragraph("").styled(first.rank, first.indent)
     pieces, length, page = [], 0, None
     for index, line in enumerate(lines, 1):
         if line.page is not None and line.page != page:

@@ -9,7 +9,7 @@ import pyromark
 
 from claudette.reading import limits
 from claudette.reading.characters import clean
-from claudette.reading.document import LEFT_OUT, Extraction, Kind, Paragraph
+from claudette.reading.document import LEFT_OUT, Extraction, Paragraph
 from claudette.reading.markers import BULLET, marker_at
 from claudette.reading.plain import PlainText
 
@@ -115,7 +115,7 @@ class _Reader:
 
     def _end(self, tag: str, detail: Any) -> None:
         if tag == "Heading":
-            self._flush("heading", int(detail[1]))
+            self._flush(int(detail[1]))
         elif tag in ("TableHead", "TableRow"):
             self.paragraphs.append(Paragraph.row([clean(cell) for cell in self._take().split("\t")]))
         elif tag == "CodeBlock":  # in a contract, only text that was indented
@@ -153,14 +153,13 @@ class _Reader:
         self._pieces.clear()
         return text
 
-    def _flush(self, kind: Kind = "paragraph", rank: int = 0) -> None:
+    def _flush(self, rank: int = 0) -> None:
         if not self._pieces or not (text := self._take()).strip():
             return
         if self._marker.startswith(BULLET) and marker_at(text):
             self._marker = ""
         for paragraph in self._plain.paragraphs(self._marker + text):
-            paragraph.kind, paragraph.depth = kind, rank or len(self._numbers)
-            self.paragraphs.append(paragraph)
+            self.paragraphs.append(paragraph.styled(rank, len(self._numbers)))
         self._marker = ""
 
 

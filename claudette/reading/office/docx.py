@@ -70,19 +70,14 @@ class WordDocument:
                     yield from self._blocks(box)
                     yield from self._package.picture(self._targets.get(box.get("embed") or box.get("id"), ""))
             elif element.tag == "tr":
-                yield from self._row(element)
+                if element.find("trPr/del") is None:
+                    cells = list(self._blocks(element))
+                    yield from Paragraph.joined_cells(cells, len(element.findall(".//tc")))
             elif element.tag == "altChunk":
                 yield from self._chunk(element.get("id"))
             elif element.tag not in _SKIPPED:
                 yield from self._blocks(element)
         yield from read_lines(carried)
-
-    def _row(self, row: Element) -> list[Paragraph]:
-        if row.find("trPr/del") is not None:
-            return []
-        paragraphs = list(self._blocks(row))
-        joined = Paragraph.joined_cells(paragraphs, sum(1 for _ in row.iter("tc")))
-        return [joined] if joined else paragraphs
 
     def _runs(self, parent: Element, style: str | None, boxes: list[Element]) -> Iterator[str]:
         for element in parent:
@@ -110,8 +105,5 @@ class WordDocument:
         marker, depth = self._numbering.next_marker(list_id, level)
         if not text.strip():
             return []
-        paragraphs = read_lines(f"{marker} {text.lstrip()}")
         rank = self._styles.heading_rank(style)
-        for paragraph in paragraphs:
-            paragraph.kind, paragraph.depth = "heading" if rank else "paragraph", rank or depth
-        return paragraphs
+        return [paragraph.styled(rank, depth) for paragraph in read_lines(f"{marker} {text.lstrip()}")]

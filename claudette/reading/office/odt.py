@@ -74,9 +74,7 @@ class OpenDocument:
             elif element.tag == "list":
                 yield from self._items(element, outer)
             elif element.tag == "table-row":
-                cells = list(self._blocks(element))
-                joined = Paragraph.joined_cells(cells, len(element))
-                yield from [joined] if joined else cells
+                yield from Paragraph.joined_cells(list(self._blocks(element)), len(element))
             elif element.tag == "image":
                 yield from self._package.picture(element.get("href", ""))
             elif element.tag == "section" and element.get("display") == "none":
@@ -108,8 +106,7 @@ class OpenDocument:
         frames: list[Element] = []
         text = "".join(self._words(element, frames, is_omitted=False))
         for paragraph in read_lines(f"{marker} {text.lstrip()}") if text.strip() else ():
-            paragraph.kind, paragraph.depth = "heading" if rank else "paragraph", min(rank, 6) or self._depth
-            yield paragraph
+            yield paragraph.styled(min(rank, 6), self._depth)
         for frame in frames:
             yield from self._blocks(frame)
 

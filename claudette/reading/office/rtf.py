@@ -95,8 +95,7 @@ class _Sorter:
         for line in text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").splitlines():
             words = _PLACED_PICTURE.sub("", line).replace(_LINE, "\n")
             cells = [paragraph for cell in words.split(_CELL) for paragraph in read_lines(cell)]
-            row = Paragraph.joined_cells(cells, line.count(_CELL))
-            paragraphs += [row] if row else cells
+            paragraphs += Paragraph.joined_cells(cells, line.count(_CELL))
             paragraphs += [
                 Paragraph.of_picture(self._pictures[int(n)]) for n in _PLACED_PICTURE.findall(line)
             ]
