@@ -25,7 +25,7 @@ _TAG = re.compile(r"</(?:p|div|li|h\d|a|b|i|em|strong|span)>|<br ?/?>", re.I)
 _TITLE_KEY = re.compile(r"title|head|question|label", re.I)
 _UNSHOWN_KEY = re.compile(r"seo|meta|^_|class|style|^alt|^(?:id|slug|url|href|src|type)$", re.I)
 _TYPE_KEYS = ("nodeType", "type", "_type")
-_INLINE_TYPE = re.compile(r"text|span|link|bold|italic|strong|^em|underline|inline", re.I)
+_TAGS_BY_TYPE = {"li": "item", "h3": "head", "span": "text|span|link|bold|italic|strong|^em|underline|inline"}
 _MOST_TRIES = 200  # values in one script; a longer one is a program
 
 
@@ -34,7 +34,8 @@ def embedded_terms(tree: LexborHTMLParser) -> list[Paragraph]:
     scripts = [script.text() for script in tree.css("script")]
     scripts += [node.attrs.get("data-page") or "" for node in tree.css("[data-page]")]
     try:
-        data: list[Any] = [_rows("".join(_streamed(scripts)))]
+        stream = "".join(_unquoted(piece) for script in scripts for piece in _STREAMED.findall(script))
+        data: list[Any] = [_rows(stream)]
         data += [list(_values(script)) for script in scripts if not _STREAMED.search(script)]
         return _once(list(_paragraphs(_narrowed(data), "")))
     except RecursionError:
@@ -46,11 +47,6 @@ def _once(paragraphs: list[Paragraph]) -> list[Paragraph]:
     pairs = list(pairwise(["", *(paragraph.text for paragraph in paragraphs), ""]))
     first = {pair: index for index, pair in reversed(list(enumerate(pairs)))}
     return [p for i, p in enumerate(paragraphs) if first[pairs[i]] == i and first[pairs[i + 1]] == i + 1]
-
-
-def _streamed(scripts: list[str]) -> Iterator[str]:
-    for script in scripts:
-        yield from map(_unquoted, _STREAMED.findall(script))
 
 
 def _rows(stream: str) -> list[Any]:
@@ -177,15 +173,7 @@ def _markup(node: Any) -> str:
         tag = node[1] if isinstance(node[1], str) and node[1].isalnum() else "span"
     elif isinstance(node, dict):
         kind = _type_of(node).lower()
-        tag = (
-            "li"
-            if "item" in kind
-            else "h3"
-            if "head" in kind
-            else "span"
-            if _INLINE_TYPE.search(kind)
-            else "div"
-        )
+        tag = next((tag for tag, pattern in _TAGS_BY_TYPE.items() if re.search(pattern, kind)), "div")
         if isinstance(text := node.get("text", node.get("value")), str):
             return html.escape(text) if tag == "span" or not kind else f"<{tag}>{html.escape(text)}</{tag}>"
     else:

@@ -1,7 +1,6 @@
 """Pieces of lines on pages to paragraphs: margins out, columns in order, lines joined."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
@@ -13,12 +12,6 @@ from claudette.reading.margins import without_line_numbers, without_margins
 from claudette.reading.markers import marker_at
 
 
-@dataclass(frozen=True, slots=True)
-class _BodyType:
-    height: float
-    pitch: float  # from one line of a paragraph to the next
-
-
 def lay_out(pages: list[list[Piece]]) -> list[Paragraph]:
     pages = [without_line_numbers(page) for page in pages]
     height = _body_height(pages)
@@ -26,10 +19,10 @@ def lay_out(pages: list[list[Piece]]) -> list[Paragraph]:
     columns = [(number, column) for number, page in enumerate(pages, 1) for column in columns_of(page)]
     if not columns:
         return small_print
-    body = _BodyType(height, _pitch([column for _, column in columns], height))
+    pitch = _pitch([column for _, column in columns], height)
     lines: list[Line] = []
     for number, column in columns:
-        continued = list(_lines(column, number, body))
+        continued = list(_lines(column, number, height, pitch))
         if lines:
             _bridge(lines[-1], continued[0])
         lines += continued
@@ -43,26 +36,27 @@ def _body_height(pages: list[list[Piece]]) -> float:
 
 
 def _pitch(columns: list[list[Piece]], height: float) -> float:
+    """From one line of a paragraph to the next."""
     steps = sorted(b.middle - a.middle for column in columns for a, b in pairwise(column) if _breaks_off(a))
     return steps[len(steps) // 3] if steps else 1.1 * height
 
 
-def _lines(column: list[Piece], page: int, body: _BodyType) -> Iterator[Line]:
+def _lines(column: list[Piece], page: int, body_height: float, pitch: float) -> Iterator[Line]:
     left = min(piece.left for piece in column)
     for above, piece, below, right in zip(
         [None, *column], column, [*column[1:], None], _right_edges(column), strict=False
     ):
-        scale = piece.height / body.height
+        scale = piece.height / body_height
         letter = (piece.right - piece.left) / len(piece.text)
         next_word = len(below.text.partition(" ")[0]) + 1 if below else 10
         slack = 0 if ends_sentence(piece.text) else 0.12 * (right - left)
         full = piece.right + next_word * letter * 1.15 + slack > right and len(piece.text) > 15
         apart = above is not None and (
-            piece.middle - above.middle > 1.25 * body.pitch * max(scale, 1)
-            or (abs(piece.height - above.height) > 0.15 * body.height and not piece.text[0].islower())
+            piece.middle - above.middle > 1.25 * pitch * max(scale, 1)
+            or (abs(piece.height - above.height) > 0.15 * body_height and not piece.text[0].islower())
         )
         rank = 1 if scale > 1.6 else 2 if scale > 1.18 else 0
-        yield Line(piece.text, full, apart, round((piece.left - left) / body.height), page, rank)
+        yield Line(piece.text, full, apart, round((piece.left - left) / body_height), page, rank)
 
 
 def _right_edges(column: list[Piece]) -> Iterator[float]:

@@ -1,10 +1,9 @@
 """The sections of its own contract that a sentence names."""
 
 import re
-from dataclasses import dataclass
 from functools import cache
 
-from claudette.reading.languages import LANGUAGES
+from claudette.reading.languages import LANGUAGES, Language
 
 _NUMBER = r"\d{1,3}(?:\.\d{1,3})*(?![.,:/]?\d)"
 _ACRONYM = re.compile(r" [A-Z][A-Za-z]{0,10}[A-Z]\b")
@@ -12,43 +11,33 @@ _LONGEST_RANGE = 60
 _CONTEXT = 80  # characters on each side that may say whose sections these are
 
 
-@dataclass(frozen=True, slots=True)
 class _Grammar:
-    first: re.Pattern[str]
-    further: re.Pattern[str]
-    own: re.Pattern[str]
-    owner: re.Pattern[str]
-    other_after: re.Pattern[str]
-    other_before: re.Pattern[str]
+    def __init__(self, words: Language) -> None:
+        part = rf"(?:§§?|(?<!\w){words.parts}) ?(?:n\.?[º°or]\.? ?)?"
+        # What may follow a number: "5a", "5.º", "5(a)", "5 (Fees)", "5 Abs. 2 und 3", "5, lit. b)".
+        detail = (
+            rf"(?:\.?[º°ª]|[a-z]\b\)?| ?\([^()]{{1,60}}\)| [“\"«„][^”\"»“]{{1,60}}[”\"»“]|\.(?= (?-i:[a-z(]))"
+            rf"|,? {words.subdivisions}(?![^\W\d])"
+            rf"(?: ?(?:\d+|[a-z]\b)\)?(?: {words.conjunctions} \d+\b(?!\.\d))?)?){{0,6}}"
+        )
+        numbered = rf"(?P<number>{_NUMBER}){detail}"
+        joint = rf"(?P<through> ?[-–—] ?| {words.through} ?)|,? (?:{words.conjunctions}|&) |, ?"
+        part_again = rf"(?:{words.small_words}[ '’]){{0,2}}{part}"
+        of = rf",? (?:{words.of}(?: |(?<=['’])))"
+        self.first = re.compile(part + numbered, re.I)
+        self.further = re.compile(rf"(?:{joint})(?:{part_again})?{numbered}", re.I)
+        self.own = re.compile(rf"(?:{of}| ){words.this_contract}(?!\w)", re.I)
+        self.owner = re.compile(rf"{of}(?-i:[A-Z])", re.I)
+        self.other_after = re.compile(rf"(?:{of}(?:[\w-]+ ){{0,2}}| ){words.documents}(?!\w)", re.I)
+        self.other_before = re.compile(rf"(?<!\w)(?!{words.this_contract}){words.documents} $", re.I)
 
 
-@cache
-def _grammar(code: str) -> _Grammar:
-    words = LANGUAGES[code]
-    part = rf"(?:§§?|(?<!\w){words.parts}) ?(?:n\.?[º°or]\.? ?)?"
-    # What may follow a number: "5a", "5.º", "5(a)", "5 (Fees)", "5 Abs. 2 und 3", "5, lit. b)".
-    detail = (
-        rf"(?:\.?[º°ª]|[a-z]\b\)?| ?\([^()]{{1,60}}\)| [“\"«„][^”\"»“]{{1,60}}[”\"»“]|\.(?= (?-i:[a-z(]))"
-        rf"|,? {words.subdivisions}(?![^\W\d])"
-        rf"(?: ?(?:\d+|[a-z]\b)\)?(?: {words.conjunctions} \d+\b(?!\.\d))?)?){{0,6}}"
-    )
-    numbered = rf"(?P<number>{_NUMBER}){detail}"
-    joint = rf"(?P<through> ?[-–—] ?| {words.through} ?)|,? (?:{words.conjunctions}|&) |, ?"
-    of = rf",? (?:{words.of}(?: |(?<=['’])))"
-    patterns = (
-        part + numbered,
-        rf"(?:{joint})(?:(?:{words.small_words}[ '’]){{0,2}}{part})?{numbered}",
-        rf"(?:{of}| ){words.this_contract}(?!\w)",
-        rf"{of}(?-i:[A-Z])",
-        rf"(?:{of}(?:[\w-]+ ){{0,2}}| ){words.documents}(?!\w)",
-        rf"(?<!\w)(?!{words.this_contract}){words.documents} $",
-    )
-    return _Grammar(*(re.compile(pattern, re.IGNORECASE) for pattern in patterns))
+_grammar = cache(_Grammar)
 
 
 def sections_named(text: str, language: str) -> list[str]:
     """Their numbers, with lists and ranges spelt out. Those of a statute or other document are left out."""
-    grammar, position = _grammar(language), 0
+    grammar, position = _grammar(LANGUAGES[language]), 0
     named: list[str] = []
     while first := grammar.first.search(text, position):
         numbers, position = [first["number"]], first.end()

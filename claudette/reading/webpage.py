@@ -22,6 +22,9 @@ _ADVICE = gettext_noop(
 _FROM_DATA = gettext_noop(
     "The page shows its text only through scripts, so the terms were read from the data embedded in it."
 )
+_CUT_SHORT = gettext_noop("The page's HTML stops short, so its end may be missing. Save it again.")
+_EMBEDS = gettext_noop("The page embeds another document, which was not read.")
+_LOADS_LATER = gettext_noop("Some collapsed sections load their text only when opened.")
 _BOT_WALL = re.compile(
     r"captcha/|captcha-delivery|cf-chl|cf_chl|just a moment|attention required|access denied|_incapsula_"
     r"|are you a (?:ro)?bot|(?:you are|you're) (?:a )?human|checking your browser|unusual traffic|px-captcha",
@@ -47,17 +50,11 @@ def read_page(markup: str) -> Extraction:
     if len(text) < _THIN_PAGE and subjects < 3 and not any(p.picture for p in extraction.paragraphs):
         _refuse_stand_in(tree, markup, text)
     if _is_cut_short(markup):
-        extraction.notices.append(
-            gettext_noop("The page's HTML stops short, so its end may be missing. Save it again.")
-        )
+        extraction.notices.append(_CUT_SHORT)
     if any(_LEGAL_PATH.search(_path_of(frame)) for frame in tree.css("iframe:not([srcdoc]), embed, object")):
-        extraction.notices.append(
-            _advised(gettext_noop("The page embeds another document, which was not read."))
-        )
+        extraction.notices.append(f"{_EMBEDS} {_ADVICE}")
     if _has_empty_sections(tree, text):
-        extraction.notices.append(
-            _advised(gettext_noop("Some collapsed sections load their text only when opened."))
-        )
+        extraction.notices.append(f"{_LOADS_LATER} {_ADVICE}")
     return extraction
 
 
@@ -86,22 +83,17 @@ def read_archive(data: bytes) -> Extraction:
 
 def _refuse_stand_in(tree: LexborHTMLParser, markup: str, text: str) -> None:
     """Raises when a page with next to no text shows why it has none."""
-    if _BOT_WALL.search(markup):
-        raise ReadError(
-            "bot_wall",
-            _advised(gettext_noop("This is a bot check that the site showed in place of the page.")),
-        )
     is_bare = len(text) < 200 and not count_subjects(text, 1)
-    if is_bare and tree.css_first("iframe[src], frame, embed, object, meta[http-equiv=refresh i]"):
-        raise ReadError("empty", _advised(gettext_noop("This page only embeds or redirects to another.")))
-    if tree.css_first("script, noscript") and (is_bare or _ASKS_FOR_SCRIPTS.search(text)):
-        raise ReadError(
-            "needs_javascript", _advised(gettext_noop("This page needs JavaScript to show its text."))
-        )
-
-
-def _advised(cause: str) -> str:
-    return f"{cause} {_ADVICE}"
+    if _BOT_WALL.search(markup):
+        code = "bot_wall"
+        cause = gettext_noop("This is a bot check that the site showed in place of the page.")
+    elif is_bare and tree.css_first("iframe[src], frame, embed, object, meta[http-equiv=refresh i]"):
+        code, cause = "empty", gettext_noop("This page only embeds or redirects to another.")
+    elif tree.css_first("script, noscript") and (is_bare or _ASKS_FOR_SCRIPTS.search(text)):
+        code, cause = "needs_javascript", gettext_noop("This page needs JavaScript to show its text.")
+    else:
+        return
+    raise ReadError(code, f"{cause} {_ADVICE}")
 
 
 def _path_of(frame: LexborNode) -> str:
@@ -111,16 +103,9 @@ def _path_of(frame: LexborNode) -> str:
 def _has_empty_sections(tree: LexborHTMLParser, text: str) -> bool:
     toggles = tree.css(":is(h2, h3, h4) > [aria-expanded=false][aria-controls]")[:100]
     panels = {node.id: node for node in tree.css("[id]")} if toggles else {}
-    for toggle in toggles:
-        panel = panels.get(toggle.attrs.get("aria-controls"))
-        if (
-            panel
-            and not panel.text().strip()
-            and not panel.css_first("template")
-            and clean(toggle.text()) in text
-        ):
-            return True
-    return False
+    kept = (toggle for toggle in toggles if clean(toggle.text()) in text)
+    shown = (panels.get(toggle.attrs.get("aria-controls")) for toggle in kept)
+    return any(panel and not panel.text().strip() and not panel.css_first("template") for panel in shown)
 
 
 def _is_cut_short(markup: str) -> bool:

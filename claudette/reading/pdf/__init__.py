@@ -11,7 +11,6 @@ import pypdfium2.raw as raw
 from claudette.reading import limits
 from claudette.reading.columns import Piece
 from claudette.reading.document import LEFT_OUT, DamagedError, Extraction, ReadError
-from claudette.reading.limits import on_progress
 from claudette.reading.page_layout import lay_out
 from claudette.reading.pdf.gibberish import is_plainly_language, noise_among
 from claudette.reading.pdf.overlays import Drawing
@@ -31,7 +30,9 @@ _PARTS = gettext_noop("Text in a picture or a garbled font (page %(pages)s) was 
 
 
 @dataclass(slots=True)
-class _Page:
+class _TypedPage:
+    """What a page gives without OCR, and the signs that it needs some."""
+
     pieces: list[Piece]
     quarter_turns: int
     is_garbled: bool  # some typed text was noise, and is not among the pieces
@@ -72,7 +73,7 @@ def _read_pages(document: pdfium.PdfDocument) -> Extraction:
     return found
 
 
-def _typed(page: pdfium.PdfPage, found: Extraction) -> _Page:
+def _typed(page: pdfium.PdfPage, found: Extraction) -> _TypedPage:
     drawing = Drawing(page)
     drawing.hide_watermarks()
     text = PageText(page, drawing.rules)
@@ -88,7 +89,7 @@ def _typed(page: pdfium.PdfPage, found: Extraction) -> _Page:
         covered > (0.25 if pieces else 0.02) or drawing.strokes > 3 * _OUTLINES
     )
     has_pictures = drawing.strokes > _OUTLINES or any(box.right - box.left > _NARROWEST_TEXT for box in bare)
-    return _Page(pieces, text.quarter_turns, bool(noise), is_scan, has_pictures)
+    return _TypedPage(pieces, text.quarter_turns, bool(noise), is_scan, has_pictures)
 
 
 def _over(box: Piece, pieces: list[Piece]) -> list[Piece]:
@@ -101,7 +102,7 @@ def _length(pieces: list[Piece]) -> int:
     return sum(len(piece.text) for piece in pieces)
 
 
-def _recognise(document: pdfium.PdfDocument, pages: list[_Page], found: Extraction) -> None:
+def _recognise(document: pdfium.PdfDocument, pages: list[_TypedPage], found: Extraction) -> None:
     """Adds what OCR reads to `pages`, and names those where something stays unread."""
     from claudette.reading import ocr
 
@@ -134,9 +135,9 @@ def _recognise(document: pdfium.PdfDocument, pages: list[_Page], found: Extracti
     found.notices += [ocr.explained(_PARTS, parts)] if parts else []
 
 
-def _untyped(document: pdfium.PdfDocument, index: int, known: _Page) -> tuple["Image.Image", float]:
+def _untyped(document: pdfium.PdfDocument, index: int, known: _TypedPage) -> tuple["Image.Image", float]:
     """The page as it looks, upright, without the text that is known already. A scan is left whole."""
-    on_progress.get()()
+    limits.on_progress.get()()
     with closing(document[index]) as page:
         Drawing(page).hide_watermarks()
         scale = min(_SCALE, _LONGEST_SIDE / max(*page.get_size(), 1))
