@@ -17,7 +17,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Model, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import set_script_prefix
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
@@ -32,12 +32,17 @@ LAST_OPENED = "workspace"  # in the session; only an address that names no works
 _PREFIX = re.compile(r"^/w/([0-9]{1,18})(?=/)")
 
 
-class MemberRequest(HttpRequest):
+class WorkspaceRequest(HttpRequest):
+    """A request from a member or with a key."""
+
+    workspace: Workspace
+
+
+class MemberRequest(WorkspaceRequest):
     """A request that has passed `requires`."""
 
     user: User
     named_workspace: int | None
-    workspace: Workspace
     role: Role
     htmx: HtmxDetails
 
@@ -106,6 +111,11 @@ def check_role(request: MemberRequest, role: Role) -> None:
 def scoped(workspace: Workspace, model: type[M], through: str = "workspace") -> QuerySet[M]:
     """The rows that belong to a workspace. Every lookup for a page or an API call starts here."""
     return model._default_manager.filter(**{through: workspace})
+
+
+def owned(request: WorkspaceRequest, model: type[M], pk: object) -> M:
+    """The row with this id. Another workspace's is as missing as one that never was."""
+    return get_object_or_404(scoped(request.workspace, model), pk=pk)
 
 
 def enter_workspace(request: Any) -> None:

@@ -8,11 +8,11 @@ from collections.abc import Collection
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.http import HttpRequest
 from django.utils import timezone
 from ninja.security import HttpBearer
 
 from claudette.accounts import audit, throttle
+from claudette.accounts.access import WorkspaceRequest
 from claudette.accounts.models import Workspace
 from claudette.api import limits
 from claudette.api.models import ApiKey, Scope
@@ -23,11 +23,10 @@ _in_hand: dict[str, tuple[int, float]] = {}  # for each key: requests already pa
 _locks: dict[str, threading.Lock] = {}
 
 
-class KeyRequest(HttpRequest):
+class KeyRequest(WorkspaceRequest):
     """A request that has passed `Key`."""
 
     auth: ApiKey
-    workspace: Workspace
 
 
 @transaction.atomic

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from claudette.accounts import links
-from claudette.accounts.access import MemberRequest, path_in, requires, scoped, search_words
+from claudette.accounts.access import MemberRequest, owned, path_in, requires, scoped, search_words
 from claudette.accounts.audit import ACTIONS, describe, record
 from claudette.accounts.forms import InvitationForm, RoleForm
 from claudette.accounts.models import AuditEvent, Link, Membership, Role
@@ -85,9 +85,9 @@ def change_member(request: MemberRequest, pk: int) -> HttpResponse:
 @requires(Role.OWNER)
 @require_POST
 def reset_member(request: MemberRequest, pk: int) -> HttpResponse:
-    user = get_object_or_404(scoped(request.workspace, Membership), pk=pk).user
-    owned = request.user.memberships.filter(role=Role.OWNER).values("workspace")
-    if user.is_superuser or user.memberships.exclude(workspace__in=owned).exists():
+    user = owned(request, Membership, pk).user
+    theirs = request.user.memberships.filter(role=Role.OWNER).values("workspace")
+    if user.is_superuser or user.memberships.exclude(workspace__in=theirs).exists():
         raise PermissionDenied(
             _(
                 "This account reaches beyond the workspaces you own, and its reset link would too. "

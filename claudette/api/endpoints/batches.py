@@ -1,10 +1,9 @@
 from uuid import UUID
 
 from django.http import HttpResponse, StreamingHttpResponse
-from django.shortcuts import get_object_or_404
 from ninja import Query, Router
 
-from claudette.accounts.access import scoped
+from claudette.accounts.access import owned, scoped
 from claudette.analysis.exports import FORMATS
 from claudette.api import batches
 from claudette.api.idempotency import once
@@ -41,7 +40,7 @@ def list_batches(request: KeyRequest, paging: Query[DatedPaging]) -> object:
 
 @router.get("/batches/{id}", response=BatchState)
 def get_batch(request: KeyRequest, id: UUID) -> BatchState:
-    return batches.state_of(_batch(request, id))
+    return batches.state_of(owned(request, Batch, id))
 
 
 @router.get(
@@ -54,13 +53,13 @@ def get_results(
 
     While the `Batch-Status` header says `queued` or `running`, unfinished documents are left out.
     """
-    return batches.download_results(_batch(request, id), format)
+    return batches.download_results(owned(request, Batch, id), format)
 
 
 @router.post("/batches/{id}/cancel", auth=WRITE, response=BatchState)
 def cancel_batch(request: KeyRequest, id: UUID) -> BatchState:
     """Stops what has not started, and waits a few seconds for what has."""
-    batch = _batch(request, id)
+    batch = owned(request, Batch, id)
     batches.cancel_batch(batch, str(request.auth))
     batches.wait_until(lambda: batches.is_finished(batch), CANCEL_SECONDS)
     return get_batch(request, id)
@@ -69,8 +68,4 @@ def cancel_batch(request: KeyRequest, id: UUID) -> BatchState:
 @router.delete("/batches/{id}", auth=DELETE, response={204: None})
 def delete_batch(request: KeyRequest, id: UUID) -> None:
     """Deletes its documents too, with their text and all judgements of them."""
-    batches.delete_batch(_batch(request, id), str(request.auth))
-
-
-def _batch(request: KeyRequest, id: UUID) -> Batch:
-    return get_object_or_404(scoped(request.workspace, Batch), pk=id)
+    batches.delete_batch(owned(request, Batch, id), str(request.auth))

@@ -4,12 +4,11 @@ from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
 from ninja import Query, Router
 from pydantic import Field
 
 from claudette.accounts import audit
-from claudette.accounts.access import scoped
+from claudette.accounts.access import owned, scoped
 from claudette.analysis.comparison.changes import Change
 from claudette.analysis.report import Failure
 from claudette.api.endpoints.documents import analysed_document, find_document
@@ -88,7 +87,7 @@ def list_services(request: KeyRequest, paging: Query[Paging]) -> object:
 
 @router.get("/services/{id}", response=StoredService)
 def get_service(request: KeyRequest, id: int) -> Service:
-    return get_object_or_404(scoped(request.workspace, Service), pk=id)
+    return owned(request, Service, id)
 
 
 @router.put("/services/{id}", auth=WRITE, response=StoredService)

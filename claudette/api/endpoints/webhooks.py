@@ -1,11 +1,10 @@
 from datetime import datetime
 from typing import Literal
 
-from django.shortcuts import get_object_or_404
 from ninja import Query, Router
 from pydantic import Field
 
-from claudette.accounts.access import scoped
+from claudette.accounts.access import owned, scoped
 from claudette.api import webhooks
 from claudette.api.keys import MANAGE, KeyRequest
 from claudette.api.models import Delivery, Event, Webhook
@@ -57,19 +56,15 @@ def list_webhooks(request: KeyRequest, paging: Query[Paging]) -> object:
 
 @router.delete("/webhooks/{id}", response={204: None})
 def delete_webhook(request: KeyRequest, id: int) -> None:
-    webhooks.remove_webhook(_webhook(request, id), str(request.auth))
+    webhooks.remove_webhook(owned(request, Webhook, id), str(request.auth))
 
 
 @router.post("/webhooks/{id}/test", response={202: StoredDelivery})
 def send_test_event(request: KeyRequest, id: int) -> Delivery:
     """Sends a `webhook.test` event, with no retries."""
-    return webhooks.queue_delivery(_webhook(request, id), webhooks.TEST_EVENT, {})
+    return webhooks.queue_delivery(owned(request, Webhook, id), webhooks.TEST_EVENT, {})
 
 
 @router.get("/webhooks/{id}/deliveries", response=Listing[StoredDelivery])
 def list_deliveries(request: KeyRequest, id: int, paging: Query[Paging]) -> object:
-    return paging.page(_webhook(request, id).deliveries.all())
-
-
-def _webhook(request: KeyRequest, id: int) -> Webhook:
-    return get_object_or_404(scoped(request.workspace, Webhook), pk=id)
+    return paging.page(owned(request, Webhook, id).deliveries.all())

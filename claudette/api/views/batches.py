@@ -5,11 +5,11 @@ from uuid import UUID
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse, StreamingHttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from claudette.accounts.access import MemberRequest, check_role, requires, scoped
+from claudette.accounts.access import MemberRequest, check_role, owned, requires, scoped
 from claudette.accounts.models import Role
 from claudette.api import batches, limits
 from claudette.api.entries import Incoming, from_files
@@ -61,7 +61,7 @@ def index(request: MemberRequest) -> HttpResponse:
 
 @requires(Role.VIEWER)
 def detail(request: MemberRequest, pk: UUID) -> HttpResponse:
-    batch = _batch(request, pk)
+    batch = owned(request, Batch, pk)
     context = _summary(batch)
     items = batch.items.select_related("analysis__document").order_by("position")
     if (show := request.GET.get("show")) in batches.STAGES:
@@ -80,20 +80,20 @@ def detail(request: MemberRequest, pk: UUID) -> HttpResponse:
 def results(request: MemberRequest, pk: UUID, format: str) -> StreamingHttpResponse:
     if format not in ("jsonl", "csv"):
         raise Http404
-    return batches.download_results(_batch(request, pk), format)  # type: ignore[arg-type]
+    return batches.download_results(owned(request, Batch, pk), format)  # type: ignore[arg-type]
 
 
 @requires(Role.ANNOTATOR)
 @require_POST
 def cancel(request: MemberRequest, pk: UUID) -> HttpResponse:
-    batch = _batch(request, pk)
+    batch = owned(request, Batch, pk)
     batches.cancel_batch(batch, request.user)
     return redirect(batch)
 
 
 @requires(Role.EXPERT)
 def delete(request: MemberRequest, pk: UUID) -> HttpResponse:
-    batch = _batch(request, pk)
+    batch = owned(request, Batch, pk)
     if request.method != "POST":
         documents = batches.documents_in(batch)
         context = {"batch": batch, "count": documents.count(), "reviewed": documents.filter(reviewed=True)}
@@ -101,10 +101,6 @@ def delete(request: MemberRequest, pk: UUID) -> HttpResponse:
     batches.delete_batch(batch, request.user, spare_reviewed=True)
     messages.success(request, _("The batch is deleted."))
     return redirect("api:batches")
-
-
-def _batch(request: MemberRequest, pk: UUID) -> Batch:
-    return get_object_or_404(scoped(request.workspace, Batch), pk=pk)
 
 
 def _entries(request: MemberRequest) -> list[Incoming]:

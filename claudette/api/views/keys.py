@@ -5,11 +5,11 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.db.models import F
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from claudette.accounts.access import MemberRequest, requires, scoped
+from claudette.accounts.access import MemberRequest, owned, requires, scoped
 from claudette.accounts.links import site_url
 from claudette.accounts.models import Role
 from claudette.api import webhooks
@@ -50,7 +50,7 @@ def keys(request: MemberRequest) -> HttpResponse:
 @requires(Role.OWNER)
 @require_POST
 def revoke(request: MemberRequest, pk: int) -> HttpResponse:
-    get_object_or_404(scoped(request.workspace, ApiKey), pk=pk).revoke(request.user)
+    owned(request, ApiKey, pk).revoke(request.user)
     messages.success(request, _("The key is revoked."))
     return redirect("api:keys")
 
@@ -70,7 +70,7 @@ def add_webhook(request: MemberRequest) -> HttpResponse:
 @requires(Role.OWNER)
 @require_POST
 def change_webhook(request: MemberRequest, pk: int) -> HttpResponse:
-    webhook = get_object_or_404(scoped(request.workspace, Webhook), pk=pk)
+    webhook = owned(request, Webhook, pk)
     if "remove" in request.POST:
         webhooks.remove_webhook(webhook, request.user)
     else:
