@@ -42,7 +42,7 @@ def note_port(port: int) -> None:
 def issue(purpose: Link.Purpose, **fields: Any) -> str:
     token = secrets.token_urlsafe(32)
     Link.objects.create(
-        digest=_digest(token), purpose=purpose, expires_at=timezone.now() + LIFETIMES[purpose], **fields
+        digest=digest_of(token), purpose=purpose, expires_at=timezone.now() + LIFETIMES[purpose], **fields
     )
     return site_url(reverse(f"accounts:{purpose}_link", args=[token]))
 
@@ -94,7 +94,9 @@ def reset_wording() -> tuple[str, str]:
 
 
 def find(purpose: Link.Purpose, token: str) -> Link | None:
-    return Link.objects.filter(digest=_digest(token), purpose=purpose, expires_at__gt=timezone.now()).first()
+    return Link.objects.filter(
+        digest=digest_of(token), purpose=purpose, expires_at__gt=timezone.now()
+    ).first()
 
 
 def use_up(link: Link) -> bool:
@@ -102,5 +104,6 @@ def use_up(link: Link) -> bool:
     return Link.objects.filter(pk=link.pk).delete()[0] > 0
 
 
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
+def digest_of(secret: str) -> str:
+    # Links and keys are long and random, so a slow hash would add nothing.
+    return hashlib.sha256(secret.encode()).hexdigest()

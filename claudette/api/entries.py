@@ -1,18 +1,24 @@
 """Documents as clients hand them in. A bad one becomes a failed submission, and spares the others."""
 
 import base64
+import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from django.core.files import File
 
 from claudette.analysis.report import Failure
-from claudette.api.archives import Archive
 from claudette.api.schemas import NewDocument
 from claudette.documents.submitting import Submission
-from claudette.reading.document import ReadError
+from claudette.reading.document import DamagedError, ReadError
 from claudette.reading.limits import BYTES
+
+_DAMAGE = (BadZipFile, EOFError, NotImplementedError, OSError, ValueError, OverflowError, zlib.error)
+_LITTER = {"__macosx", "thumbs.db", "desktop.ini"}
+_ENCRYPTED, _NAME_IN_UTF8 = 0x1, 0x800
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,12 +57,15 @@ def from_file(file: File) -> Incoming:
 
 
 def from_archive(file: File) -> list[Incoming]:
-    """Raises ReadError."""
-    archive = Archive(file)
-    members = archive.members()
+    """Nothing is unpacked to disk, so a member's path is only its name. Raises ReadError."""
+    try:
+        archive = ZipFile(file)
+    except _DAMAGE as error:
+        raise DamagedError("ZIP") from error
+    members = [member for member in archive.infolist() if _is_document(_name(member))]
     if not members:
         raise ReadError("empty", "The ZIP holds no documents.")
-    return [Incoming(name, partial(archive.read, member), member.file_size) for name, member in members]
+    return [Incoming(_name(each), partial(_unpacked, archive, each), each.file_size) for each in members]
 
 
 def from_files(files: list[File]) -> Iterator[Incoming]:
@@ -79,6 +88,34 @@ def _content(document: NewDocument) -> bytes:
             except ValueError as error:
                 raise ReadError("invalid_document", "content_base64 is not valid base64.") from error
     raise ReadError("invalid_document", "Give a document exactly one of text, content_base64 and url.")
+
+
+def _unpacked(archive: ZipFile, member: ZipInfo) -> bytes:
+    if member.flag_bits & _ENCRYPTED:
+        raise ReadError("encrypted", "This ZIP has a password. Pack the files without one, and retry.")
+    # With the other methods zipfile puts no bound on what one chunk unpacks to.
+    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        raise ReadError("unsupported_format", "Pack the ZIP with ordinary (deflate) compression.")
+    try:
+        with archive.open(member) as file:
+            return file.read(member.file_size + 1)
+    except _DAMAGE as error:
+        raise DamagedError("ZIP") from error
+
+
+def _name(member: ZipInfo) -> str:
+    name = member.filename.replace("\\", "/")
+    if not member.flag_bits & _NAME_IN_UTF8:
+        with suppress(UnicodeError):  # macOS writes UTF-8 without saying so
+            return name.encode("cp437").decode()
+    return name
+
+
+def _is_document(name: str) -> bool:
+    """Not a folder, nor what macOS, Windows, Word or git leave in one."""
+    parts = [part for part in name.lower().split("/") if part not in (".", "..")]
+    hidden = any(part in _LITTER or part.startswith((".", "~$")) for part in parts)
+    return not hidden and not name.endswith("/")
 
 
 def _whole(file: File) -> bytes:

@@ -1,6 +1,5 @@
 """Making keys, and letting their holders in."""
 
-import hashlib
 import secrets
 import threading
 import time
@@ -13,6 +12,7 @@ from ninja.security import HttpBearer
 
 from claudette.accounts import audit, throttle
 from claudette.accounts.access import WorkspaceRequest
+from claudette.accounts.links import digest_of
 from claudette.accounts.models import Workspace
 from claudette.api import limits
 from claudette.api.models import ApiKey, Scope
@@ -38,7 +38,7 @@ def create_key(workspace: Workspace, name: str, scopes: Collection[str], by: Use
         name=name,
         created_by=by if isinstance(by, User) else None,
         prefix=secret[:12],
-        digest=_digest(secret),
+        digest=digest_of(secret),
         scopes=[scope for scope in Scope.values if scope in scopes],
     )
     audit.record(workspace, by, "key.created", key.prefix, scopes=key.scopes)
@@ -53,7 +53,7 @@ class Key(HttpBearer):
         self.scope = scope
 
     def authenticate(self, request: KeyRequest, token: str) -> ApiKey | None:  # type: ignore[override]
-        valid = ApiKey.objects.filter(digest=_digest(token.strip()), revoked_at=None)
+        valid = ApiKey.objects.filter(digest=digest_of(token.strip()), revoked_at=None)
         if key := valid.select_related("workspace").first():
             _count_request(key)
             if self.scope not in key.scopes:
@@ -81,8 +81,3 @@ def _count_request(key: ApiKey) -> None:
             raise ProblemError(429, "rate_limited", detail, {"Retry-After": wait})
         ApiKey.objects.filter(pk=key.pk).update(used_at=timezone.now())
         _in_hand[key.digest] = (share - 1, time.monotonic() + MINUTE)
-
-
-def _digest(secret: str) -> str:
-    # Keys are long and random, so a slow hash would add nothing.
-    return hashlib.sha256(secret.encode()).hexdigest()

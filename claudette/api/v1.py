@@ -14,16 +14,7 @@ from ninja.renderers import JSONRenderer
 from pydantic_core import to_json
 
 from claudette.api import problems
-from claudette.api.endpoints import (
-    analyze,
-    batches,
-    documents,
-    findings,
-    models,
-    rationales,
-    services,
-    webhooks,
-)
+from claudette.api.endpoints import batches, documents, findings, models, rationales, services, webhooks
 from claudette.api.intake import parse_json
 from claudette.api.keys import READ
 from claudette.api.openapi import Api
@@ -57,7 +48,7 @@ api = Api(
     renderer=JsonRenderer(),
     docs=Swagger(settings={"validatorUrl": None, "defaultModelsExpandDepth": 0}),
 )
-for module in (batches, analyze, documents, findings, models, rationales, services, webhooks):
+for module in (batches, documents, findings, models, rationales, services, webhooks):
     api.add_router("", module.router)
 for kind in list(api._exception_handlers):  # in place of django-ninja's own
     api.add_exception_handler(kind, problems.respond)  # type: ignore[arg-type]

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Collection
 from contextlib import suppress
-from datetime import timedelta
 from http import HTTPStatus
 from typing import Any
 
@@ -23,7 +22,6 @@ from claudette.leases.claims import retry_or_fail
 from claudette.reading.addresses import PrivateAddressError, guarded_client, permitted_addresses
 
 SECONDS = 15
-KEPT = timedelta(days=30)
 TEST_EVENT = "webhook.test"
 
 

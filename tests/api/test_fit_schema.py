@@ -8,7 +8,7 @@ import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from claudette.api.endpoints import analyze
+from claudette.api.endpoints import documents
 
 EXAMPLES = int(os.environ.get("SCHEMATHESIS_EXAMPLES", 3))
 
@@ -24,7 +24,7 @@ def schema(live_server, monkeypatch):
         return look_up(host, *arguments, **options)
 
     monkeypatch.setattr(socket, "getaddrinfo", only_the_site)
-    monkeypatch.setattr(analyze, "wait_until", lambda *arguments: False)
+    monkeypatch.setattr(documents, "wait_until", lambda *arguments: False)
     return schemathesis.openapi.from_url(f"{live_server.url}/api/v1/openapi.json")
 
 

@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from claudette.api import limits
-from claudette.api.archives import Archive
+from claudette.api.entries import from_archive
 from claudette.commands import analyze
 from claudette.documents.models import Document
 from claudette.reading.document import ReadError
@@ -109,8 +109,7 @@ def test_a_damaged_zip_never_gives_wrong_text(damage):
     for place, byte in damage.items():
         data[place % len(data)] = byte
     try:
-        archive = Archive(io.BytesIO(data))
-        assert all(archive.read(member) == TERMS.encode() for _, member in archive.members())
+        assert all(entry.read() == TERMS.encode() for entry in from_archive(io.BytesIO(data)))
     except ReadError as error:
         assert "ZIP" in error.message
 

@@ -6,8 +6,7 @@ from ninja import Query, Router
 from claudette.accounts.access import owned, scoped
 from claudette.analysis.exports import FORMATS
 from claudette.api import batches
-from claudette.api.idempotency import once
-from claudette.api.intake import JSON, MULTIPART, ZIP, batch_in
+from claudette.api.intake import JSON, MULTIPART, ZIP, Intake
 from claudette.api.keys import DELETE, WRITE, KeyRequest
 from claudette.api.models import Batch
 from claudette.api.openapi import FILE, IDEMPOTENCY_KEY, form, gives, ref, takes
@@ -22,13 +21,14 @@ router = Router(tags=["Batches"])
 @router.post("/batches", auth=WRITE, response={202: BatchState}, openapi_extra=takes(BODIES | {ZIP: FILE}))
 def create_batch(request: KeyRequest, idempotency_key: str = IDEMPOTENCY_KEY) -> HttpResponse:
     """Takes up to 10,000 documents as JSON, files or a ZIP. A bad one fails alone, in the results."""
-    with batch_in(request) as intake:
+    with Intake(request) as intake:
+        entries = intake.batch()
 
         def create() -> str:
-            batch = batches.create_batch(request.workspace, intake.entries, str(request.auth))
+            batch = batches.create_batch(request.workspace, entries, str(request.auth))
             return batches.state_of(batch).model_dump_json()
 
-        answer, headers = once(request, idempotency_key, intake.fingerprint, create)
+        answer, headers = intake.once(idempotency_key, create)
     location = {"Location": f"{request.path}/{BatchState.model_validate_json(answer).id}"}
     return HttpResponse(answer, JSON, 202, headers=headers | location)
 

@@ -2,31 +2,42 @@ import re
 from typing import Annotated, Literal, TypeAlias
 from uuid import UUID
 
+from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
-from ninja import FilterLookup, FilterSchema, Query, Router
+from django.urls import reverse
+from ninja import FilterLookup, FilterSchema, Query, Router, Schema
 from pydantic import Field
 
+from claudette.accounts import audit
 from claudette.accounts.access import scoped
 from claudette.analysis.exports import FORMATS
 from claudette.analysis.report import Report
-from claudette.api.intake import JSON
-from claudette.api.keys import DELETE, KeyRequest
+from claudette.api.batches import wait_until
+from claudette.api.intake import JSON, MULTIPART, Intake
+from claudette.api.keys import DELETE, WRITE, KeyRequest
 from claudette.api.models import BatchItem
-from claudette.api.openapi import gives
+from claudette.api.openapi import FILE, IDEMPOTENCY_KEY, form, gives, ref, takes
 from claudette.api.paging import DatedPaging, Listing
 from claudette.api.problems import ProblemError
 from claudette.api.schemas import Day, DocumentStatus, Level, Name, StoredDocument
-from claudette.documents.models import Document, IndexedFinding
+from claudette.documents.models import Document, IndexedFinding, StoredReport
 from claudette.documents.reports import report_or_reason
+from claudette.documents.submitting import submit
 from claudette.portfolio.deleting import delete_documents
 from claudette.portfolio.downloads import download
 from rationales import LANGUAGES
 
 ReportFormat = Literal[("json", *FORMATS)]  # type: ignore[valid-type]
 Language: TypeAlias = Literal[tuple(LANGUAGES)]  # type: ignore[valid-type]
+BODIES = {JSON: ref("NewDocument"), MULTIPART: form("file", FILE), "application/octet-stream": FILE}
 router = Router(tags=["Documents"])
+
+
+class AnalyzeOptions(Schema):
+    wait: int = Field(30, ge=0, le=120, description="Seconds to wait for the report.")
+    filename: Name = Field("document", description="For a file that is sent as the whole body.")
 
 
 class DocumentFilter(FilterSchema):
@@ -54,6 +65,37 @@ class DocumentFilter(FilterSchema):
         return Q(Exists(findings.filter(category=self.category) if self.category else findings))
 
     filter_level = filter_category
+
+
+@router.post("/analyze", auth=WRITE, response={200: Report, 202: StoredDocument}, openapi_extra=takes(BODIES))
+def analyze(
+    request: KeyRequest,
+    options: Query[AnalyzeOptions],
+    idempotency_key: str = IDEMPOTENCY_KEY,
+) -> HttpResponse:
+    """Analyses one document ahead of any batch, and keeps it in the workspace.
+
+    Answers 200 with the report, or 202 with the document if the wait runs out. Either way `Location` is the
+    report's address and `Document-Id` the document's id.
+    """
+    with Intake(request) as intake:
+        entry = intake.document(options.filename)
+
+        @transaction.atomic
+        def store() -> str:
+            (analysis,) = submit(request.workspace, [entry.submission()])
+            audit.record(
+                request.workspace, str(request.auth), "document.added", analysis.document_id, count=1
+            )
+            return str(analysis.document_id)
+
+        id, headers = intake.once(idempotency_key, store)
+    headers |= {"Location": reverse("v1:get_report", args=[id]), "Document-Id": id}
+    pending = Document.objects.filter(pk=id, status=Document.Status.PENDING)
+    wait_until(lambda: not pending.exists(), options.wait)
+    if first := StoredReport.objects.filter(analysis__document=UUID(id)).order_by("pk").first():
+        return HttpResponse(first.json(), JSON, headers=headers)
+    return HttpResponse(described(find_document(request, id)).model_dump_json(), JSON, 202, headers=headers)
 
 
 @router.get("/documents", response=Listing[StoredDocument])
