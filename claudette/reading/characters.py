@@ -44,7 +44,10 @@ GARBLED = gettext_noop(
 
 
 def decode(data: bytes, declared: str | None = None) -> str:
-    """A file's text. `declared` is the charset that came with it, which yields to valid UTF-8."""
+    """A file's text. `declared` is the charset that came with it, which yields to valid UTF-8.
+
+    For one stray byte, chardet alone would give up UTF-8 or a declared charset, and misread the whole file.
+    """
     import webencodings
 
     if b"\0" not in data:

@@ -61,6 +61,13 @@ def test_a_declared_charset_is_used_unless_the_bytes_belie_it(text, codec, openi
     assert reading_of(f"{opening}<p>{text}</p>".encode(codec)).text == text
 
 
+def test_a_byte_that_the_declared_charset_lacks_spoils_nothing_else():
+    text = "We may end it – “any time”. Die Gebühr beträgt 5 €."
+    page = f"<meta charset=windows-1252><p>{text}<p>".encode("cp1252") + b"\x9d"
+
+    assert reading_of(page).text.startswith(text)
+
+
 def test_a_stray_byte_spoils_nothing_else():
     assert (
         reading_of("Die Gebühr beträgt 5 €. ".encode() + b"\xa9 Acme").text
