@@ -19,7 +19,7 @@ from claudette.accounts.models import Workspace
 from claudette.api import limits
 from claudette.api.models import Delivery, Event, Webhook
 from claudette.leases.claims import retry_or_fail
-from claudette.reading.addresses import PrivateAddressError, guarded_client, permitted_addresses
+from claudette.reading.addresses import PrivateAddressError, check_url, guarded_client, permitted_addresses
 
 SECONDS = 15
 TEST_EVENT = "webhook.test"
@@ -91,8 +91,7 @@ def _check_address(url: str) -> None:
     try:
         parts = httpx.URL(url)
         port = parts.port or (443 if parts.scheme == "https" else 80)
-        if parts.scheme not in ("http", "https") or not parts.host or not 0 < port < 65536:
-            raise httpx.InvalidURL(url)
+        check_url(parts)
         with suppress(httpx.ConnectError):  # its name may not be registered yet
             permitted_addresses(parts.raw_host.decode(), port)
     except (httpx.InvalidURL, UnicodeError) as error:

@@ -4,8 +4,6 @@ import logging
 import os
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from django.conf import settings
 from django.db import Error, InterfaceError, OperationalError, connection
@@ -47,8 +45,7 @@ def run(job: LeasedJob) -> None:
     held, started = job.held(), time.monotonic()
     _in_hand.add(job)
     try:
-        with _renewing(held, job.time_limit):
-            import_string(job.handler)(job)
+        _handle(job)
         held.filter(lease_until__gt=timezone.now()).update(
             state=State.DONE, finished_at=timezone.now(), error=""
         )
@@ -74,12 +71,11 @@ def _fields(job: LeasedJob, **more: float) -> dict[str, object]:
     return {"fields": {"job": job._meta.label, "id": job.pk, "attempt": job.attempts, **more}}
 
 
-@contextmanager
-def _renewing(held: QuerySet[LeasedJob], time_limit: float) -> Iterator[None]:
+def _handle(job: LeasedJob) -> None:
     done = threading.Event()
-    threading.Thread(target=_renew, args=(held, time_limit, done), daemon=True).start()
+    threading.Thread(target=_renew, args=(job.held(), job.time_limit, done), daemon=True).start()
     try:
-        yield
+        import_string(job.handler)(job)
     finally:
         done.set()
 

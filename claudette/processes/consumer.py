@@ -55,11 +55,7 @@ class Consumer:
         signals.setup_logging.connect(lambda **_: None, weak=False)  # or Celery replaces our logging
         warnings.simplefilter("ignore", SecurityWarning)  # about root and pickles; we accept only JSON
         os.environ["CELERY_SKIP_CHECKS"] = "1"
-
-        @app.task(name=DRAIN_TASK)
-        def drain() -> None:
-            self._drain()
-
+        app.task(name=DRAIN_TASK)(self._drain)
         worker = app.Worker(
             hostname=f"{self.queue}@{NAME}",
             queues=[self.queue],

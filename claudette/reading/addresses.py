@@ -35,6 +35,11 @@ def guarded_client(seconds: float, **options: Any) -> httpx.Client:
     return httpx.Client(transport=_Transport(seconds), timeout=seconds, trust_env=False, **options)
 
 
+def check_url(url: httpx.URL) -> None:
+    if url.scheme not in ("http", "https") or not url.host or (url.port or 0) not in range(65536):
+        raise httpx.InvalidURL(str(url))
+
+
 def is_public(address: str) -> bool:
     ip = ipaddress.ip_address(address)
     if isinstance(ip, ipaddress.IPv6Address):

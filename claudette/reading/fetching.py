@@ -7,7 +7,7 @@ import zlib
 import httpx
 
 from claudette.reading import limits
-from claudette.reading.addresses import PrivateAddressError, guarded_client
+from claudette.reading.addresses import PrivateAddressError, check_url, guarded_client
 from claudette.reading.document import ReadError, Source
 from claudette.reading.formats import self_describing
 from claudette.translation import gettext_noop
@@ -29,7 +29,7 @@ def fetch(url: str) -> Source:
             return Source(url, _follow(client, client.build_request("GET", url)))
     except PrivateAddressError as error:
         raise ReadError("private_address", str(error)) from None
-    except (httpx.InvalidURL, httpx.UnsupportedProtocol, UnicodeError):
+    except (httpx.InvalidURL, UnicodeError):
         message = gettext_noop("Give a full web address that starts with http:// or https://.")
         raise ReadError("bad_url", message) from None
     except httpx.TimeoutException:
@@ -43,12 +43,7 @@ def fetch(url: str) -> Source:
 def _follow(client: httpx.Client, request: httpx.Request) -> bytes:
     """httpx would read each redirect's body whole, whatever its size."""
     for _ in range(limits.MAX_REDIRECTS + 1):
-        if (
-            request.url.scheme not in ("http", "https")
-            or not request.url.host
-            or (request.url.port or 0) > 65535
-        ):
-            raise httpx.UnsupportedProtocol(request.url.scheme)
+        check_url(request.url)
         response = client.send(request, stream=True)
         if response.next_request is None:
             return _body(response)
