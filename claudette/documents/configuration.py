@@ -11,16 +11,8 @@ from django.db.models import Max, QuerySet
 from claudette.accounts.models import Workspace
 from claudette.documents.models import Configuration
 from memnet.model_file import SHIPPED, ModelFile, shipped_model
-from rationales import (
-    CATEGORIES,
-    Category,
-    Rationale,
-    builtin_rationales,
-    category_named,
-    dump_pack,
-    parse_pack,
-)
-from rationales.packs import built_in_of
+from rationales import CATEGORIES, Category, Rationale, builtin_rationales, category_named
+from rationales.packs import built_in_of, dump_pack, parse_pack
 from rationales.rules import Checked, check
 
 
@@ -55,8 +47,8 @@ def latest_revisions(workspace: Workspace) -> QuerySet[Any]:
     return workspace.revision_set.filter(pk__in=last).order_by("category", "rationale_id")
 
 
-def current_draft(workspace: Workspace, rules: str | None = None) -> Draft:
-    """The workspace's latest rationales, sensitivity and live models, with its rules or the given ones."""
+def current_draft(workspace: Workspace) -> Draft:
+    """The workspace's latest rationales, rules, sensitivity and live models."""
     revised = [(revision.rationale, revision.retired) for revision in latest_revisions(workspace)]
     promotions = workspace.promotion_set.order_by("pk").values_list("family", "run__model_file", "run__base")
     live = {family: (file, base) for family, file, base in promotions}
@@ -67,8 +59,7 @@ def current_draft(workspace: Workspace, rules: str | None = None) -> Draft:
         model_files=[file for family, (file, base) in live.items() if file and base == shipped_id(family)],
         high_recall=Workspace.objects.filter(pk=workspace.pk, sensitivity__high_recall=True).exists(),
     )
-    if rules is None:
-        rules = workspace.rulesversion_set.order_by("number").values_list("text", flat=True).last()
+    rules = workspace.rulesversion_set.order_by("number").values_list("text", flat=True).last()
     draft.rules = usable_rules(rules, draft) if rules else ""
     return draft
 

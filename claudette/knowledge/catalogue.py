@@ -131,13 +131,18 @@ def differences(old: Rationale, new: Rationale) -> list[tuple[str, list[str], li
     ]
 
 
-def history(workspace: Workspace, entry: Entry) -> list[tuple[Entry, str]]:
-    """Each state that a rationale has had, newest first, and what was done to reach it."""
+def states(workspace: Workspace, entry: Entry) -> dict[int, Entry]:
+    """Each that a rationale has had, by number, oldest first."""
     revisions = scoped(workspace, Revision).filter(rationale_id=entry.rationale.id).order_by("number")
-    states = [Entry(entry.shipped)] if entry.shipped else []
-    states += [Entry(revision.rationale, revision) for revision in revisions]
-    deeds = [_("As shipped") if entry.shipped else _("Written"), *(_deed(*pair) for pair in pairwise(states))]
-    return list(zip(states, deeds, strict=True))[::-1]
+    first = {0: Entry(entry.shipped)} if entry.shipped else {}
+    return first | {revision.number: Entry(revision.rationale, revision) for revision in revisions}
+
+
+def history(workspace: Workspace, entry: Entry) -> list[tuple[Entry, str]]:
+    """Its states, newest first, and what was done to reach each."""
+    every = states(workspace, entry).values()
+    deeds = [_("As shipped") if entry.shipped else _("Written"), *(_deed(*pair) for pair in pairwise(every))]
+    return list(zip(every, deeds, strict=True))[::-1]
 
 
 def _deed(old: Entry, new: Entry) -> str:

@@ -1,9 +1,11 @@
-"""The one way to change a workspace's rationales."""
+"""The one way to change a workspace's rationales, sensitivity and rules."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from django.db import transaction
+from django.db.models import Model
 from django.utils.translation import gettext as _
 
 from claudette.accounts import audit
@@ -27,11 +29,33 @@ class Amendment:
     retire: Sequence[str] = ()
     high_recall: bool | None = None
     based_on: Mapping[str, int] = field(default_factory=dict)  # id: the revision that the editor saw
+    rules: str | None = None  # their whole text, which has been checked
+    rules_based_on: int | None = None  # the version that the editor saw
 
 
 @transaction.atomic
-def save(workspace: Workspace, amendment: Amendment, by: str, note: str = "") -> list[Revision | Sensitivity]:
+def save(workspace: Workspace, amendment: Amendment, by: str, note: str = "") -> list[Any]:
     """Saves all of it, or raises PackError. Returns a row for each thing that differs."""
+    saved = list(_store(workspace, amendment, by[:200], note[:200]))
+    for row, action in saved:
+        if isinstance(row, Revision):
+            audit.record(workspace, by, action, row.rationale_id, revision=row.number)
+        else:
+            audit.record(workspace, by, action, row)
+    return [row for row, _action in saved]
+
+
+@transaction.atomic
+def draft_after(workspace: Workspace, amendment: Amendment) -> Draft:
+    """Saves and undoes it, so that a preview gets exactly what saving gives."""
+    list(_store(workspace, amendment, "", ""))
+    draft = current_draft(workspace)
+    transaction.set_rollback(True)
+    return draft
+
+
+def _store(workspace: Workspace, amendment: Amendment, by: str, note: str) -> Iterator[tuple[Model, str]]:
+    """Yields each row that it adds, with its action in the audit log."""
     lock_workspace(workspace.pk)
     catalogue = entries(workspace)
     revisions = Revision.objects.bulk_create(
@@ -40,8 +64,8 @@ def save(workspace: Workspace, amendment: Amendment, by: str, note: str = "") ->
             rationale_id=rationale.id,
             number=catalogue[rationale.id].number + 1 if rationale.id in catalogue else 1,
             retired=rationale.retired,
-            saved_by=by[:200],
-            note=note[:200],
+            saved_by=by,
+            note=note,
             **{name: value for name, value in vars(rationale).items() if name != "id"},
         )
         for rationale in _steps(amendment, catalogue, by)
@@ -51,23 +75,16 @@ def save(workspace: Workspace, amendment: Amendment, by: str, note: str = "") ->
     if len(draft.rationales) > MAX_RATIONALES or len(dump_pack(draft.rationales).encode()) > MAX_PACK_BYTES:
         message = _("A workspace holds at most %(count)d rationales of its own, of %(size)d MB in all.")
         raise PackError(message % {"count": MAX_RATIONALES, "size": MAX_PACK_BYTES // 10**6})
-    for row in revisions:
-        action = "rationale.retired" if row.retired else "rationale.saved"
-        audit.record(workspace, by, action, row.rationale_id, revision=row.number)
-    if amendment.high_recall in (None, draft.high_recall):
-        return [*revisions]
-    (sensitivity := Sensitivity(workspace=workspace, high_recall=not draft.high_recall)).save()
-    audit.record(workspace, by, "sensitivity.set", sensitivity)
-    return [*revisions, sensitivity]
-
-
-@transaction.atomic
-def draft_after(workspace: Workspace, amendment: Amendment) -> Draft:
-    """Saves and undoes it, so that a preview gets exactly what saving gives."""
-    save(workspace, amendment, "")
-    draft = current_draft(workspace)
-    transaction.set_rollback(True)
-    return draft
+    yield from ((row, "rationale.retired" if row.retired else "rationale.saved") for row in revisions)
+    if amendment.high_recall not in (None, draft.high_recall):
+        (sensitivity := Sensitivity(workspace=workspace, high_recall=not draft.high_recall)).save()
+        yield sensitivity, "sensitivity.set"
+    versions = workspace.rulesversion_set
+    number, text = versions.values_list("number", "text").first() or (0, "")
+    if amendment.rules not in (None, text):
+        if amendment.rules_based_on not in (None, number):
+            raise StaleEditError
+        yield versions.create(number=number + 1, text=amendment.rules, note=note, author=by), "rules.saved"
 
 
 def tidy(text: str) -> str:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from claudette.accounts.models import Workspace
 from claudette.analysis.exports.account import by_heading
-from claudette.knowledge.catalogue import PARTS, Entry, categories, differences, entries, free_id, history
+from claudette.knowledge.catalogue import PARTS, Entry, categories, differences, entries, free_id, states
 from claudette.knowledge.editing import Amendment, as_saved
 from rationales import PackError, Rationale, dump_pack, parse_pack
 from rationales.packs import MAX_PACK_BYTES, MAX_TEXT_CHARACTERS, SAFEGUARD, built_in_of
@@ -121,26 +121,22 @@ class RationaleForm(AmendmentForm):
         return key
 
     def amendment(self) -> Amendment:
-        given = self.cleaned_data
+        given, words = self.cleaned_data, self.cleaned_data["text"].split()
         if self.entry:
             start = self.entry.rationale
         else:
             category = given["new_category"] or given["category"]
             for key, entry in self.catalogue.items():
-                if (entry.rationale.category, entry.rationale.text.split()) == (
-                    category,
-                    given["text"].split(),
-                ):
+                if entry.rationale.category == category and entry.rationale.text.split() == words:
                     raise PackError(_("%(id)s already says this. Edit that rationale instead.") % {"id": key})
             start = Rationale(free_id(self.workspace, category), category, 2, given["text"], author=self.by)
-        author = start.author if given["text"].split() == start.text.split() else self.by
+        author = start.author if words == start.text.split() else self.by
         rationale = replace(start, author=author, **{part: given[part] for part in self._parts})
         return Amendment(put=[rationale], based_on={start.id: given["based_on"] or 0})
 
     def merge_in(self, newer: Entry) -> list[tuple[str, list[str], list[str]]]:
         """Takes a colleague's changes into the form. Returns what saving it would now change in theirs."""
-        states = {state.number: state.rationale for state, _deed in history(self.workspace, newer)}
-        seen = states.get(self.cleaned_data["based_on"] or 0, newer.rationale)
+        seen = states(self.workspace, newer).get(self.cleaned_data["based_on"] or 0, newer).rationale
         merged: dict[str, Any] = {}
         for part in self._parts:
             was, mine, theirs = getattr(seen, part), self.cleaned_data[part], getattr(newer.rationale, part)

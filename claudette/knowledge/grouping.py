@@ -2,14 +2,11 @@
 
 import hashlib
 from collections import defaultdict
-from typing import Any
 
 import numpy as np
-from django.utils.translation import get_language
 
 from claudette.accounts.access import scoped
 from claudette.accounts.models import Workspace
-from claudette.analysis.exports.presenting import category_in
 from claudette.documents.analyzers import analyzer_for
 from claudette.documents.cache import ClauseCache
 from claudette.documents.configuration import current_draft
@@ -72,10 +69,8 @@ def cluster(vectors: np.ndarray) -> list[np.ndarray]:
     return [rows[np.argsort(-vectors[rows] @ vectors[rows].mean(0))] for rows in groups]
 
 
-def groups_of(job: Grouping) -> list[dict[str, Any]]:
+def groups_of(job: Grouping) -> list[tuple[str, list[Item]]]:
+    """Each with its category, and without the clauses that were deleted since."""
     items = scoped(job.workspace, Item).in_bulk([pk for _, ids in job.groups for pk in ids])
-    return [
-        {"category": category_in(category, get_language()), "clauses": members}
-        for category, ids in job.groups
-        if (members := [items[pk] for pk in ids if pk in items])
-    ]
+    groups = [(category, [items[pk] for pk in ids if pk in items]) for category, ids in job.groups]
+    return [(category, members) for category, members in groups if members]

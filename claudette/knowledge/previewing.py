@@ -12,13 +12,13 @@ from django.utils.translation import gettext_lazy as _
 
 from claudette.accounts.access import scoped
 from claudette.accounts.models import Workspace
-from claudette.analysis.exports.presenting import category_in
 from claudette.analysis.report import Finding, Report
 from claudette.documents.analyzers import analyzer_for
 from claudette.documents.cache import ClauseCache
 from claudette.documents.configuration import Draft, current_draft
 from claudette.documents.models import Document, IndexedClause
 from claudette.documents.reports import load_report, readable
+from claudette.knowledge.editing import Amendment, draft_after
 from claudette.knowledge.models import Trial
 from claudette.leases.claims import cancel, release
 from claudette.leases.health import worker_problem
@@ -40,9 +40,9 @@ KINDS = {
 Standing = dict[tuple[int, str], Finding]  # by position and category
 
 
-def start_trial(workspace: Workspace, after: Draft, by: str) -> Trial:
+def start_trial(workspace: Workspace, amendment: Amendment, by: str) -> Trial:
+    before, after = current_draft(workspace), draft_after(workspace, amendment)
     stop_trials(workspace, by)
-    before = current_draft(workspace)
     limit = MAX_FOR_RULES if replace(after, rules=before.rules) == before else MAX_DOCUMENTS
     newest = readable(workspace).order_by("-created_at").values_list("pk", flat=True)[:limit]
     return Trial.objects.create(
@@ -133,18 +133,17 @@ def trial_context(trial: Trial) -> dict[str, Any]:
     )
     clauses = {(str(row.document.pk), row.position): row for row in rows.select_related("document")}
     shown = [
-        each | {"clause": clause, "name": category_in(each["category"], get_language()).name}
+        each | {"clause": clause}
         for each in trial.differences
         if (clause := clauses.get((each["document"], each["position"])))
     ]
+    before, after = trial.before["rationales"], trial.after["rationales"]
     return {
         "trial": trial,
         "problem": problem_of(trial),
         "change_count": sum(trial.totals.values()),
         "document_count": readable(trial.workspace).count(),
-        "unsaved": [
-            each["id"] for each in trial.after["rationales"] if each not in trial.before["rationales"]
-        ],
+        "unsaved": [each["id"] for each in after if each not in before],
         "sections": [
             {"kind": kind, "title": title, "total": total, "shown": [s for s in shown if s["kind"] == kind]}
             for kind, title in KINDS.items()

@@ -5,23 +5,8 @@ from dataclasses import dataclass, field
 from statistics import mean
 
 from rationales import category_named
-from rationales.rules import Rule
-from rationales.rules.formulas import (
-    CLEARLY,
-    POTENTIALLY,
-    TRUE,
-    Acts,
-    And,
-    Cites,
-    Formula,
-    Is,
-    Like,
-    Mentions,
-    Not,
-    Or,
-    Some,
-    is_any,
-)
+from rationales.rules import Rule, formulas
+from rationales.rules.formulas import CLEARLY, POTENTIALLY, TRUE, Formula, is_any
 
 MAX_RULES = 50
 ROW, NODE_HEIGHT = 34, 26
@@ -70,10 +55,8 @@ def graph_of(all_rules: Sequence[Rule]) -> Graph:
     placed: list[dict[Label, Node]] = []
     for labels, (x, width) in zip(columns, COLUMNS, strict=True):
         step = graph.height / max(len(labels), 1)
-        rows = (round(step * (row + 0.5) - NODE_HEIGHT / 2) for row in range(len(labels)))
-        placed.append(
-            {label: Node(*label, label[0], x, y, width) for label, y in zip(labels, rows, strict=True)}
-        )
+        tops = {label: round(step * (row + 0.5) - NODE_HEIGHT / 2) for row, label in enumerate(labels)}
+        placed.append({label: Node(*label, label[0], x, y, width) for label, y in tops.items()})
         graph.nodes += placed[-1].values()
     for rule, concepts, (name,), outcomes in zip(rules, reads, names, decides, strict=True):
         node = placed[1][name]
@@ -100,30 +83,30 @@ def _curve(start: Node, end: Node) -> str:
 
 def _concepts(formula: Formula, place: str = "", negated: bool = False) -> Iterator[tuple[Label, bool]]:
     match formula:
-        case Not(operand):
+        case formulas.Not(operand):
             yield from _concepts(operand, place, not negated)
-        case Some(relation, operand) if operand == TRUE:
+        case formulas.Some(relation, operand) if operand == TRUE:
             yield (f"{_PLACES[relation]}limits it", "fact"), negated
-        case Some(relation, operand):
+        case formulas.Some(relation, operand):
             yield from _concepts(operand, _PLACES[relation], negated)
-        case And(operands) | Or(operands):
+        case formulas.And(operands) | formulas.Or(operands):
             for operand in operands:
                 yield from _concepts(operand, place, negated)
-        case Is(categories):
+        case formulas.Is(categories):
             yield from (((f"{place}{name}", "category"), negated) for name in _names(categories))
         case _:
             yield (f"{place}{_fact(formula)}", "fact"), negated
 
 
-def _fact(fact: Mentions | Like | Cites | Acts) -> str:
+def _fact(fact: formulas.Mentions | formulas.Like | formulas.Cites | formulas.Acts) -> str:
     match fact:
-        case Mentions(phrase, part):
+        case formulas.Mentions(phrase, part):
             return f"{_PLACES[part]}“{phrase}”"
-        case Like(phrase, _, part):
+        case formulas.Like(phrase, _, part):
             return f"{_PLACES[part]}like “{phrase}”"
-        case Cites(rationale):
+        case formulas.Cites(rationale):
             return f"rationale {rationale}"
-        case Acts(party):
+        case formulas.Acts(party):
             return f"the {party} acts"
 
 
@@ -133,11 +116,9 @@ def _names(categories: tuple[str, ...]) -> list[str]:
 
 def _outcomes(rule: Rule) -> list[Label]:
     if rule.removes:
-        verdict = ("not unfair", "level-1")
+        verdict, level = "not unfair", 1
     elif rule.allowed >= {POTENTIALLY, CLEARLY}:
-        verdict = ("flagged", "level-2")
+        verdict, level = "flagged", 2
     else:
-        verdict = (
-            ("clearly unfair", "level-3") if CLEARLY in rule.allowed else ("potentially unfair", "level-2")
-        )
-    return [(f"{name}: {verdict[0]}", verdict[1]) for name in _names(rule.categories)]
+        verdict, level = ("clearly unfair", 3) if CLEARLY in rule.allowed else ("potentially unfair", 2)
+    return [(f"{name}: {verdict}", f"level-{level}") for name in _names(rule.categories)]

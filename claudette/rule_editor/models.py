@@ -20,7 +20,7 @@ class RulesVersion(models.Model):
         constraints = [models.UniqueConstraint(fields=["workspace", "number"], name="rules_version_once")]
 
     def __str__(self) -> str:
-        return f"version {self.number}"
+        return str(self.number)
 
 
 class Drafting(LeasedJob):

@@ -1,3 +1,4 @@
+from difflib import unified_diff
 from typing import Any
 
 from django import forms
@@ -13,10 +14,10 @@ from claudette.accounts.access import MemberRequest, requires, scoped
 from claudette.accounts.models import Role
 from claudette.documents import configuration
 from claudette.documents.configuration import current_draft
-from claudette.knowledge.editing import StaleEditError
-from claudette.knowledge.previewing import problem_of, start_trial, stop_trials, trial_context
-from claudette.knowledge.views.changing import queue_outdated
-from claudette.rule_editor import versions
+from claudette.documents.views.guard import refusal, show
+from claudette.knowledge.editing import Amendment, StaleEditError
+from claudette.knowledge.previewing import problem_of
+from claudette.knowledge.views.changing import commit, preview_of, queue_outdated
 from claudette.rule_editor.graph import graph_of
 from claudette.rule_editor.models import Drafting, RulesVersion
 from rationales.rules import Checked, shipped_rules
@@ -44,7 +45,7 @@ class RulesForm(forms.Form):
 @require_safe
 def editor(request: MemberRequest, number: int | None = None) -> HttpResponse:
     """With a number, an earlier version is opened for saving anew."""
-    latest = versions.latest_version(request.workspace)
+    latest = _latest(request)
     shown = get_object_or_404(scoped(request.workspace, RulesVersion), number=number) if number else latest
     entered = {"text": shown.text, "based_on": latest.number, "reanalyse": True}
     return _editor_page(request, entered, shown=shown)
@@ -56,26 +57,25 @@ def edit(request: MemberRequest, action: str) -> HttpResponse:
     """Every button of the editor. htmx gets the part that changed; a plain form gets the whole page."""
     form = RulesForm(request.POST)
     if not form.is_valid():
-        problems = " ".join(f"{name}: {' '.join(map(str, errors))}" for name, errors in form.errors.items())
-        return HttpResponse(problems, status=400, content_type="text/plain")
+        faults = (f"{name}: {' '.join(map(str, errors))}" for name, errors in form.errors.items())
+        return refusal(" ".join(faults))
     entered = form.cleaned_data
     if action == "save":
         return _save(request, entered)
-    context = {"check": _reading, "preview": _start_preview, "draft": _start_drafting}[action](
-        request, entered
-    )
-    if request.htmx:
-        return render(
-            request, f"{'knowledge' if action == 'preview' else 'rule_editor'}/{action}.html", context
-        )
-    return _editor_page(request, entered, **context)
+    act, part = {
+        "check": (_reading, "rule_editor/check.html"),
+        "preview": (_start_preview, "knowledge/preview.html"),
+        "draft": (_start_drafting, "rule_editor/draft.html"),
+    }[action]
+    context = act(request, entered)
+    return render(request, part, context) if request.htmx else _editor_page(request, entered, **context)
 
 
 @requires(Role.EXPERT)
 @require_safe
 def drafting(request: MemberRequest, pk: int) -> HttpResponse:
-    context = _drafting_context(get_object_or_404(scoped(request.workspace, Drafting), pk=pk))
-    return render(request, "rule_editor/draft.html" if request.htmx else "rule_editor/page.html", context)
+    job = get_object_or_404(scoped(request.workspace, Drafting), pk=pk)
+    return show(request, "rule_editor/page.html", "rule_editor/draft.html", _drafting_context(job))
 
 
 @requires(Role.VIEWER)
@@ -83,10 +83,9 @@ def drafting(request: MemberRequest, pk: int) -> HttpResponse:
 def history(request: MemberRequest) -> HttpResponse:
     saved = scoped(request.workspace, RulesVersion)
     page = Paginator(saved, 20).get_page(request.GET.get("page"))
-    earlier = dict(
-        saved.filter(number__in=[version.number - 1 for version in page]).values_list("number", "text")
-    )
-    entries = [(v, versions.differences(earlier.get(v.number - 1, ""), v.text)) for v in page]
+    earlier = saved.filter(number__in=[version.number - 1 for version in page])
+    texts = dict(earlier.values_list("number", "text"))
+    entries = [(each, _differences(texts.get(each.number - 1, ""), each.text)) for each in page]
     return render(request, "rule_editor/history.html", {"page": page, "entries": entries})
 
 
@@ -98,22 +97,31 @@ def download(request: MemberRequest, number: int) -> HttpResponse:
     return HttpResponse(f"{version.text}\n", content_type="text/plain; charset=utf-8", headers=headers)
 
 
+def _latest(request: MemberRequest) -> RulesVersion:
+    """The version in force, or an empty version 0."""
+    return scoped(request.workspace, RulesVersion).first() or RulesVersion(number=0)
+
+
+def _differences(old: str, new: str) -> list[tuple[str, str]]:
+    """The lines that were "added" and "removed"."""
+    lines = list(unified_diff(old.splitlines(), new.splitlines(), n=0))[2:]
+    kinds = {"+": "added", "-": "removed"}
+    return [(kinds[line[0]], line[1:]) for line in lines if line[0] in kinds and line[1:].strip()]
+
+
 def _editor_page(
     request: MemberRequest, entered: dict[str, Any], status: int = 200, **extra: Any
 ) -> HttpResponse:
-    context = {
+    categories = sorted(current_draft(request.workspace).categories())
+    context = _reading(request, entered) | {
         "entered": entered,
-        "latest": versions.latest_version(request.workspace),
+        "latest": _latest(request),
         "all_examples": examples(),
         "defaults": [{"rule": rule} for _line, rule in rule_lines(shipped_rules("default"))],
-        "categories": [
-            key.replace("_", " ") for key in sorted(current_draft(request.workspace).categories())
-        ],
+        "categories": [key.replace("_", " ") for key in categories],
         "has_model": Endpoint.from_environment() is not None,
     }
-    return render(
-        request, "rule_editor/editor.html", context | _reading(request, entered) | extra, status=status
-    )
+    return render(request, "rule_editor/editor.html", context | extra, status=status)
 
 
 def _check(request: MemberRequest, text: str) -> Checked:
@@ -122,36 +130,31 @@ def _check(request: MemberRequest, text: str) -> Checked:
 
 def _reading(request: MemberRequest, entered: dict[str, Any]) -> dict[str, Any]:
     checked, lines = _check(request, entered["text"]), entered["text"].split("\n")
-    faults = [("error", fault) for fault in checked.errors] + [
-        ("warning", fault) for fault in checked.warnings
-    ]
+    faults = {"error": checked.errors, "warning": checked.warnings}
     return {
         "checked": checked,
-        "faults": [(kind, fault, lines[fault.line - 1]) for kind, fault in faults],
+        "faults": [(kind, fault, lines[fault.line - 1]) for kind in faults for fault in faults[kind]],
         "formulas": [(rule, formula_of(rule)) for rule in checked.rules],
         "graph": graph_of(checked.rules),
     }
 
 
 def _save(request: MemberRequest, entered: dict[str, Any]) -> HttpResponse:
-    workspace, text = request.workspace, entered["text"]
-    if _check(request, text).errors:
+    if _check(request, entered["text"]).errors:
         messages.error(request, _("Nothing was saved. Put the errors right first."))
         return _editor_page(request, entered, status=400)
-    if text == versions.latest_version(workspace).text:
-        messages.info(request, _("These rules are already in force."))
-    else:
-        try:
-            saved = versions.save_version(
-                workspace, text, entered["based_on"] or 0, entered["note"], request.user
-            )
-        except StaleEditError:
-            latest = versions.latest_version(workspace)
-            undone = versions.differences(latest.text, text)
-            return _editor_page(request, entered | {"based_on": latest.number}, status=409, conflict=undone)
+    amendment = Amendment(rules=entered["text"], rules_based_on=entered["based_on"] or 0)
+    try:
+        saved = commit(request, amendment, entered["note"])
+    except StaleEditError:
+        latest = _latest(request)
+        undone = _differences(latest.text, entered["text"])
+        return _editor_page(request, entered | {"based_on": latest.number}, status=409, conflict=undone)
+    if saved:
         message = _("Saved as version %(number)d. It applies to every new analysis.")
-        messages.success(request, message % {"number": saved.number})
-    stop_trials(workspace, str(request.user))
+        messages.success(request, message % {"number": saved[0].number})
+    else:
+        messages.info(request, _("These rules are already in force."))
     if entered["reanalyse"]:
         queue_outdated(request)
     return redirect("rule_editor:editor")
@@ -160,8 +163,7 @@ def _save(request: MemberRequest, entered: dict[str, Any]) -> HttpResponse:
 def _start_preview(request: MemberRequest, entered: dict[str, Any]) -> dict[str, Any]:
     if errors := _check(request, entered["text"]).errors:
         return {"refusal": _("Put the errors right first. %(error)s") % {"error": errors[0]}}
-    after = current_draft(request.workspace, entered["text"])
-    return trial_context(start_trial(request.workspace, after, str(request.user)))
+    return preview_of(request, Amendment(rules=entered["text"]))
 
 
 def _start_drafting(request: MemberRequest, entered: dict[str, Any]) -> dict[str, Any]:
@@ -171,10 +173,8 @@ def _start_drafting(request: MemberRequest, entered: dict[str, Any]) -> dict[str
     if not Endpoint.from_environment():
         return {"closest": closest_examples(wording)}
     if throttle.spend(f"draft-rule:{request.workspace.pk}", DRAFTS_PER_HOUR, 3600):
-        problem = _("A workspace may ask the language model %(count)d times an hour.") % {
-            "count": DRAFTS_PER_HOUR
-        }
-        return {"closest": closest_examples(wording), "draft_problem": problem}
+        problem = _("A workspace may ask the language model %(count)d times an hour.")
+        return {"closest": closest_examples(wording), "draft_problem": problem % {"count": DRAFTS_PER_HOUR}}
     return _drafting_context(Drafting.objects.create(workspace=request.workspace, wording=wording))
 
 

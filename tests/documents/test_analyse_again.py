@@ -1,8 +1,8 @@
 from claudette.documents.models import Analysis, CachedScore, Upload
 from claudette.documents.reports import load_report
 from claudette.documents.submitting import Submission, submit
+from claudette.knowledge.editing import Amendment, save
 from claudette.leases.claims import claim, retry_or_fail
-from claudette.rule_editor.versions import save_version
 from tests.support.factories import analyse, make_document, make_report, make_workspace, run_jobs
 
 TEXT = "We are not liable for any indirect or consequential damages."
@@ -11,7 +11,7 @@ RULE = 'If a clause is limitation of liability and mentions "indirect" then it i
 
 def test_queued_work_keeps_its_configuration_and_old_reports_stay(owner, workspace):
     (first,) = submit(workspace, [Submission("terms.txt", TEXT.encode())])
-    save_version(workspace, RULE, 0, "", owner.user)
+    save(workspace, Amendment(rules=RULE), str(owner.user))
     run_jobs()
     for _ in range(2):
         owner.post(f"{first.document.get_absolute_url()}again/")

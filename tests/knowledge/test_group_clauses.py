@@ -19,7 +19,7 @@ def groups(expert):
     expert.get("/rationales/unexplained/")
     run_jobs("analysis")
     page = expert.get("/rationales/unexplained/")
-    return page, [{item.text for item in group["clauses"]} for group in page.context["groups"]]
+    return page, [{item.text for item in clauses} for _, clauses in page.context["groups"]]
 
 
 def test_clauses_that_fit_no_rationale_are_grouped_until_one_is_written(annotator, expert, stranger):

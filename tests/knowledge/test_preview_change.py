@@ -7,7 +7,6 @@ from claudette.knowledge.editing import Amendment, save
 from claudette.knowledge.models import Revision, Trial
 from claudette.leases.running import run_due_jobs
 from claudette.portfolio.deleting import delete_documents
-from claudette.rule_editor.versions import save_version
 from rationales import builtin_rationales
 from tests.knowledge.pets import FORM, KEY, LAW, PETS, stored_terms
 from tests.support.judgements import judge_clause
@@ -47,7 +46,7 @@ def test_it_shows_what_would_lose_a_flag_or_change_level(workspace, expert):
 
 def test_a_rule_that_names_the_rationale_does_not_stop_it(workspace, expert):
     expert.post("/rationales/new/", FORM)
-    save_version(workspace, "If a clause is pet ban then it is clearly unfair.", 0, "", expert.user)
+    save(workspace, Amendment(rules="If a clause is pet ban then it is clearly unfair."), str(expert.user))
     stored_terms(workspace)
     assert preview(expert, f"/rationales/id/{KEY}/retire/") == {"lost": [PETS]}
 

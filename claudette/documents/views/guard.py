@@ -5,9 +5,9 @@ from typing import Any
 from uuid import UUID
 
 from django.conf import settings
-from django.http import Http404
+from django.http import Http404, HttpResponse, HttpResponseBadRequest, QueryDict
 from django.http.response import HttpResponseBase
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.utils.translation import get_language
 
@@ -58,3 +58,17 @@ def may_delete(request: MemberRequest, document: Document) -> bool:
 
 def reader_language() -> str:
     return get_language() or settings.LANGUAGE_CODE
+
+
+def numbers_in(data: QueryDict, name: str) -> list[int]:
+    """Only those that a database can hold."""
+    return [int(value) for value in data.getlist(name) if value.isdecimal() and len(value) < 19]
+
+
+def show(request: MemberRequest, page: str, part: str, context: dict[str, Any]) -> HttpResponse:
+    """htmx gets the part that changed, and a plain link or form the whole page."""
+    return render(request, part if request.htmx else page, context)
+
+
+def refusal(reason: object) -> HttpResponse:
+    return HttpResponseBadRequest(str(reason), content_type="text/plain; charset=utf-8")

@@ -10,7 +10,7 @@ from claudette.accounts.models import Role, Workspace
 from claudette.documents.configuration import current_configuration
 from claudette.documents.models import Analysis, Document
 from claudette.documents.reports import readable
-from claudette.leases.models import State
+from claudette.leases.models import UNDER_WAY
 
 register = template.Library()
 
@@ -18,8 +18,8 @@ register = template.Library()
 def outdated_documents(workspace: Workspace) -> QuerySet[Document]:
     """Those already queued to be analysed again are left out."""
     configuration = current_configuration(workspace)
-    pending = scoped(workspace, Analysis).filter(state__in=[State.QUEUED, State.RUNNING])
-    queued = pending.filter(configuration=configuration, for_comparison=False).values("document")
+    pending = scoped(workspace, Analysis).filter(state__in=UNDER_WAY, for_comparison=False)
+    queued = pending.filter(configuration=configuration).values("document")
     # The first release did not record itself, and checked fewer categories.
     older = ~Q(current__configuration=configuration) | Q(current__release="")
     return readable(workspace).filter(older).exclude(pk__in=queued)

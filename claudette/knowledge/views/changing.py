@@ -17,8 +17,9 @@ from claudette.analysis.passages import passage_of
 from claudette.documents import submitting
 from claudette.documents.configuration import current_draft
 from claudette.documents.models import IndexedClause
+from claudette.documents.views.guard import numbers_in, show
 from claudette.knowledge import catalogue
-from claudette.knowledge.editing import Amendment, StaleEditError, draft_after, save
+from claudette.knowledge.editing import Amendment, StaleEditError, save
 from claudette.knowledge.forms import AmendmentForm, ImportForm, RationaleForm, RetireForm, SensitivityForm
 from claudette.knowledge.models import Trial
 from claudette.knowledge.previewing import start_trial, stop_trials, trial_context
@@ -33,9 +34,8 @@ def write(request: MemberRequest) -> HttpResponse:
     """`?category=` starts it in one. `?clause=` and `?item=` add stored or reviewed clauses as examples."""
     examples = []
     for name, model in (("clause", IndexedClause), ("item", Item)):
-        wanted = [pk for pk in request.GET.getlist(name) if pk.isdecimal() and len(pk) < 19][:20]
-        rows = scoped(request.workspace, model).filter(pk__in=wanted).values_list("text", "lead_in")
-        examples += [" ".join(passage_of(*row).whole.split()) for row in rows]
+        rows = scoped(request.workspace, model).filter(pk__in=numbers_in(request.GET, name)[:20])
+        examples += [" ".join(passage_of(*row).whole.split()) for row in rows.values_list("text", "lead_in")]
     initial = {"category": request.GET.get("category"), "examples": examples}
     return _offer(request, RationaleForm, initial, title=_("Write a rationale"))
 
@@ -44,7 +44,7 @@ def write(request: MemberRequest) -> HttpResponse:
 def edit(request: MemberRequest, key: str) -> HttpResponse:
     """`?revision=` starts it from an earlier state."""
     entry = entry_or_404(request, key)
-    states = {str(state.number): state for state, _deed in catalogue.history(request.workspace, entry)}
+    states = {str(number): state for number, state in catalogue.states(request.workspace, entry).items()}
     if not (start := states.get(request.GET.get("revision", str(entry.number)))):
         raise Http404
     title = _("Bring back %(id)s") if entry.retired else _("Edit %(id)s")
@@ -73,7 +73,7 @@ def sensitivity(request: MemberRequest) -> HttpResponse:
 @require_safe
 def preview(request: MemberRequest, pk: int) -> HttpResponse:
     context = trial_context(get_object_or_404(scoped(request.workspace, Trial), pk=pk))
-    return render(request, "knowledge/trial.html" if request.htmx else "knowledge/change.html", context)
+    return show(request, "knowledge/change.html", "knowledge/trial.html", context)
 
 
 @requires(Role.EXPERT)
@@ -96,6 +96,19 @@ def queue_outdated(request: MemberRequest) -> None:
         messages.success(request, message % {"count": count})
 
 
+def preview_of(request: MemberRequest, amendment: Amendment) -> dict[str, Any]:
+    """Starts a trial, and gives the context for knowledge/preview.html."""
+    trial = start_trial(request.workspace, amendment, str(request.user))
+    return trial_context(trial) | {"amendment": amendment}
+
+
+def commit(request: MemberRequest, amendment: Amendment, note: str) -> list[Any]:
+    """Saves it, which ends the person's previews."""
+    saved = save(request.workspace, amendment, str(request.user), note)
+    stop_trials(request.workspace, str(request.user))
+    return saved
+
+
 def _offer(
     request: MemberRequest, kind: type[AmendmentForm], initial: dict[str, Any], **page: Any
 ) -> HttpResponse:
@@ -106,8 +119,7 @@ def _offer(
         if form.is_valid():
             amendment = form.amendment()
             if "preview" in request.POST:
-                page |= trial_context(start_trial(workspace, draft_after(workspace, amendment), by))
-                page["amendment"] = amendment
+                page |= preview_of(request, amendment)
             elif not (isinstance(form, ImportForm) and form.unanswered):
                 return _save(request, amendment, form.cleaned_data.get("note", ""))
     except StaleEditError as error:
@@ -124,9 +136,7 @@ def _offer(
 
 
 def _save(request: MemberRequest, amendment: Amendment, note: str) -> HttpResponse:
-    count = len(save(request.workspace, amendment, str(request.user), note))
-    stop_trials(request.workspace, str(request.user))
-    if count:
+    if count := len(commit(request, amendment, note)):
         message = ngettext(
             "Saved %(count)d change. Every new analysis uses it.",
             "Saved %(count)d changes. Every new analysis uses them.",

@@ -22,10 +22,11 @@ from claudette.analysis.passages import passages_of
 from claudette.documents.models import Document
 from claudette.documents.reports import load_report, lock_workspace, readable
 from claudette.documents.submitting import reanalyse
-from claudette.knowledge.catalogue import entries, history
+from claudette.documents.views.guard import numbers_in, refusal
+from claudette.knowledge.catalogue import entries, states
 from claudette.knowledge.editing import Amendment, save
 from claudette.knowledge.models import Revision
-from claudette.leases.models import Priority, State
+from claudette.leases.models import UNDER_WAY, Priority
 from memnet.detector import MAX_RATIONALES
 from rationales import PackError, Rationale, category_named
 from rationales.packs import MAX_TEXT_CHARACTERS
@@ -61,7 +62,7 @@ def refute(request: MemberRequest, pk: UUID, position: int, category: str) -> Ht
             ]
             saved = _save(request, document, put, _("Not this one"))
     except PackError as error:
-        return HttpResponse(str(error), status=400, content_type="text/plain; charset=utf-8")
+        return refusal(error)
     context = _context(request, document, saved)
     if "untick" in request.GET:  # or accepting the review card would confirm what was just refuted
         context["unticked"] = [(f"rationale-{category}", key) if key else ("category", category)]
@@ -73,22 +74,20 @@ def refute(request: MemberRequest, pk: UUID, position: int, category: str) -> Ht
 def refuted(request: MemberRequest, pk: UUID) -> HttpResponse:
     """POST takes back what the `?revision=`s added. GET reloads the page once the new report is there."""
     document = get_object_or_404(readable(request.workspace), pk=pk)
-    wanted = [number for number in request.GET.getlist("revision") if number.isdecimal() and len(number) < 19]
-    revisions = list(scoped(request.workspace, Revision).filter(pk__in=wanted))
+    revisions = list(scoped(request.workspace, Revision).filter(pk__in=numbers_in(request.GET, "revision")))
     if request.method == "POST":
         with transaction.atomic():
             lock_workspace(request.workspace.pk)
             catalogue, put = entries(request.workspace), []
             for revision in revisions:
                 entry = catalogue[revision.rationale_id]
-                states = {state.number: state.rationale for state, _deed in history(request.workspace, entry)}
-                earlier = states.get(revision.number - 1, revision.rationale).counterexamples
-                added = set(revision.counterexamples) - set(earlier)
+                earlier = states(request.workspace, entry).get(revision.number - 1, revision).rationale
+                added = set(revision.counterexamples) - set(earlier.counterexamples)
                 kept = tuple(each for each in entry.rationale.counterexamples if each not in added)
                 put += [] if entry.retired else [replace(entry.rationale, counterexamples=kept)]
             _save(request, document, put, _("Undone"))
         return render(request, "knowledge/refuted.html", _context(request, document, []) | {"undone": True})
-    if document.analyses.filter(state__in=[State.QUEUED, State.RUNNING]).exists():
+    if document.analyses.filter(state__in=UNDER_WAY).exists():
         return HttpResponse(status=204)
     if revisions:
         context = _context(request, document, revisions) | {"waiting": False}

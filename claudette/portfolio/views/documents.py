@@ -3,7 +3,7 @@
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.http import HttpResponse, HttpResponseBadRequest
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -15,7 +15,7 @@ from claudette.analysis.exports import ExportError
 from claudette.documents.models import Document
 from claudette.documents.reports import lock_workspace
 from claudette.documents.submitting import tidy_name
-from claudette.documents.views.guard import for_document, may_delete, reader_language
+from claudette.documents.views.guard import for_document, may_delete, reader_language, refusal
 from claudette.documents.views.result import explanation_of
 from claudette.portfolio.deleting import delete_documents
 from claudette.portfolio.downloads import download
@@ -41,7 +41,7 @@ def feedback(request: MemberRequest, document: Document, position: int) -> HttpR
     try:
         give_feedback(document, position, kind, category, rationale, by=request.user)
     except FeedbackError as error:
-        return HttpResponseBadRequest(str(error), content_type="text/plain; charset=utf-8")
+        return refusal(error)
     return explanation_of(request, document, position)
 
 

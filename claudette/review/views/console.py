@@ -7,13 +7,14 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
-from django.http import HttpResponse, HttpResponseBadRequest, QueryDict
-from django.shortcuts import redirect, render
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import redirect
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from claudette.accounts.access import MemberRequest, requires, scoped
 from claudette.accounts.models import Role
+from claudette.documents.views.guard import numbers_in, refusal, show
 from claudette.review.answers import MARKS, Answer, AnswerError, AnswerTerms, mark, merge
 from claudette.review.card import ClauseCard
 from claudette.review.judging import judge, undo, voices_on
@@ -31,18 +32,11 @@ def explains_refusals(view: Callable[..., HttpResponse]) -> Callable[..., HttpRe
         try:
             return view(*args, **kwargs)
         except AnswerError as error:
-            refusal = str(error)
+            return refusal(error)
         except Item.DoesNotExist:
-            refusal = _("The clause changed just as you answered. Please answer again.")
-        return HttpResponseBadRequest(refusal, content_type="text/plain; charset=utf-8")
+            return refusal(_("The clause changed just as you answered. Please answer again."))
 
     return explained
-
-
-def number_in(data: QueryDict, name: str) -> int:
-    """-1, which names no row, unless it is a number that a database can hold."""
-    value = data.get(name, "")
-    return int(value) if value.isdecimal() and len(value) < 19 else -1
 
 
 def read_form(
@@ -51,10 +45,7 @@ def read_form(
     """Its token, and no answer for a skip. `sides` are judgements that the person may simply agree with."""
     action, choices = data.get("action"), {f"side-{side.pk}": side.said for side in sides} | {"skip": None}
     try:
-        token, covered = (
-            UUID(data.get("token", "")),
-            terms.categories.keys() & data.get("covered", "").split(),
-        )
+        token = UUID(data.get("token", ""))
     except ValueError:
         raise AnswerError(_("The form is incomplete. Reload the page.")) from None
     if action in choices:
@@ -66,7 +57,7 @@ def read_form(
         if (decision := data.get(f"level-{category}", "")) not in MARKS:
             raise AnswerError(_("Choose a level for each category that is ticked."))
         marks[category] = mark(decision, data.getlist(f"rationale-{category}"))
-    if not covered:
+    if not (covered := terms.categories.keys() & data.get("covered", "").split()):
         raise AnswerError(_("The form is incomplete. Reload the page."))
     terms.check(answer := Answer.complete(marks, covered))
     return token, answer
@@ -80,14 +71,10 @@ def own_steps(request: MemberRequest, source: str) -> QuerySet[Judgement]:
 
 def take_back(request: MemberRequest, steps: QuerySet[Judgement]) -> Judgement | None:
     """Undoes the step that the form names. Naming it, and not "the last", makes a second press harmless."""
-    step = steps.filter(pk=number_in(request.POST, "step")).first()
+    step = steps.filter(pk__in=numbers_in(request.POST, "step")).first()
     if step:
         undo(step, request.user)
     return step
-
-
-def show(request: MemberRequest, page: str, context: dict[str, Any]) -> HttpResponse:
-    return render(request, "review/card.html" if request.htmx else page, context)
 
 
 @requires(Role.ANNOTATOR)
@@ -136,13 +123,13 @@ def _work(request: MemberRequest, source: str) -> HttpResponse:
     else:
         context["skipped"] = skips(workspace, user, source).count()
         context["has_documents"] = workspace.documents.filter(clause_count__gt=0).exists()
-    return show(request, "review/console.html", context)
+    return show(request, "review/console.html", "review/card.html", context)
 
 
 def _save(request: MemberRequest, source: str, today: AnswerTerms) -> bool:
     """False if the clause is gone."""
     items = scoped(request.workspace, Item).select_related("document__current__configuration")
-    if not (item := items.filter(pk=number_in(request.POST, "item")).first()):
+    if not (item := items.filter(pk__in=numbers_in(request.POST, "item")).first()):
         return False
     ruling = source == Source.DISPUTES
     token, answer = read_form(request.POST, today.about(item.document), voices_on(item) if ruling else [])

@@ -15,7 +15,7 @@ from claudette.analysis.passages import keys_of
 from claudette.analysis.report import Clause
 from claudette.documents.models import Document
 from claudette.documents.reports import load_report, lock_workspace
-from claudette.documents.views.guard import for_document
+from claudette.documents.views.guard import for_document, numbers_in, show
 from claudette.review.answers import Answer, AnswerError, AnswerTerms
 from claudette.review.card import ClauseCard
 from claudette.review.judging import judge, voices_on
@@ -23,7 +23,7 @@ from claudette.review.leasing import note_reader
 from claudette.review.models import Item, Judgement
 from claudette.review.signing import Signatures
 from claudette.review.verdicts import judged_items
-from claudette.review.views.console import explains_refusals, number_in, own_steps, read_form, show, take_back
+from claudette.review.views.console import explains_refusals, own_steps, read_form, take_back
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ def work_through(request: MemberRequest, document: Document) -> HttpResponse:
         "signatures": Signatures(document, report),
         "seen": seen,
     }
-    return show(request, "review/document.html", context)
+    return show(request, "review/document.html", "review/card.html", context)
 
 
 @for_document(Role.ANNOTATOR)
@@ -112,7 +112,7 @@ def sign(request: MemberRequest, document: Document) -> HttpResponse:
 
 def _save(request: MemberRequest, document: Document, terms: AnswerTerms) -> int:
     token, answer = read_form(request.POST, terms)
-    clause = document.clauses.filter(position=number_in(request.POST, "clause"), heading=False).first()
+    clause = document.clauses.filter(position__in=numbers_in(request.POST, "clause"), heading=False).first()
     if clause is None or clause.key != request.POST.get("key"):
         raise AnswerError(_("The document has been read again since this page loaded. Reload the page."))
     if answer:
@@ -134,6 +134,7 @@ def _position(
         reading = request.POST.get("reading")  # a clause that the model passed over: stay with the text
         later = [position for position in (offered if reading else still_open) if position > saved]
         return [*later, *([] if reading else still_open), saved][0]
-    asked = number_in(request.POST or request.GET, "clause")
+    asked = numbers_in(request.POST or request.GET, "clause")
     same = [position for position in offered if undone and lines[position].key == undone.item.key]
-    return [*same, *(position for position in offered if position >= asked >= 0), *still_open, *offered][0]
+    onward = [position for position in offered if asked and position >= asked[-1]]
+    return [*same, *onward, *still_open, *offered][0]
