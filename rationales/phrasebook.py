@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any, Literal
 
 from rationales.catalogue import CATEGORIES, FOLDER, GROUNDS
-from rationales.translations import drafting_tables
+from rationales.translations import table_of
 
 ROLES = {"we": "provider", "you": "customer"}
 _INNERMOST = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
@@ -118,7 +118,7 @@ class Names:
 def phrasebook(language: str) -> Phrasebook | None:
     """None for a language without one: English wording is of no use in its contracts."""
     if language.partition("-")[0] != "en":
-        fixes, drafting = drafting_tables(language)
+        fixes, drafting = table_of("fix", language), table_of("drafting", language)
         return Phrasebook(fixes, drafting) if fixes and drafting else None
     fixes = {category.id: dict(category.fixing) for category in CATEGORIES.values()}
     for (ground_id, key), home in _homes().items():

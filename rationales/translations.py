@@ -33,7 +33,7 @@ LANGUAGES = {"en": "English"} | {language: _native_name(language) for language i
 
 def translated_category(category: Category, language: str) -> Category:
     """A user's own category, and any language without a translation, come back unchanged."""
-    wording = _table("category", language).get(category.id)
+    wording = table_of("category", language).get(category.id)
     if wording is None or category != CATEGORIES[category.id]:
         return category
     of_grounds = {g.level: translated_rationale(g.id, g.text, language) for g in reversed(category.grounds)}
@@ -51,7 +51,7 @@ def translated_rationale(rationale_id: str, text: str, language: str) -> str:
     """Text that a user wrote or reworded comes back unchanged: the translation would misquote it."""
     if rationale_id not in GROUNDS or GROUNDS[rationale_id].text != text:
         return text
-    return _table("rationale", language).get(rationale_id, text)
+    return table_of("rationale", language).get(rationale_id, text)
 
 
 def translated_safeguard(safeguard_id: str, text: str, language: str, missing: bool = False) -> str:
@@ -59,13 +59,13 @@ def translated_safeguard(safeguard_id: str, text: str, language: str, missing: b
     built_in = SAFEGUARDS.get(safeguard_id)
     if built_in is None or built_in.text != text:
         return text
-    wording = vars(built_in) | _table("safeguard", language).get(safeguard_id, {})
+    wording = vars(built_in) | table_of("safeguard", language).get(safeguard_id, {})
     return wording["missing" if missing else "text"]
 
 
 def translated_credit(author: str, language: str) -> str:
     """A rationale's author. A person's name comes back unchanged."""
-    return _table("credit", language).get(_CREDITS.get(author, ""), author)
+    return table_of("credit", language).get(_CREDITS.get(author, ""), author)
 
 
 def legal_basis(rationale_id: str, language: str = "en") -> tuple[Citation, ...]:
@@ -74,24 +74,19 @@ def legal_basis(rationale_id: str, language: str = "en") -> tuple[Citation, ...]
 
 
 def translated_group(group: str, language: str) -> str:
-    return _table("group", language).get(group, GROUPS[group])
+    return table_of("group", language).get(group, GROUPS[group])
 
 
 def translated_level_name(level: int, language: str) -> str:
-    return _table("level", language).get(str(level), LEVEL_NAMES[level])
+    return table_of("level", language).get(str(level), LEVEL_NAMES[level])
 
 
 def translated_disclaimer(language: str) -> str:
     return _wording(language).get("disclaimer", DISCLAIMER)
 
 
-def drafting_tables(language: str) -> tuple[dict[str, Any], dict[str, Any]]:
-    """How a language words its fixes, and how it names parties. Both are empty where it has neither."""
-    return _table("fix", language), _table("drafting", language)
-
-
 def _citations(citations: tuple[Citation, ...], language: str) -> tuple[Citation, ...]:
-    labels = _table("law", language)
+    labels = table_of("law", language)
     edition = f"/{language[:2].upper()}/" if labels else "/EN/"
     return tuple(
         replace(law, label=labels.get(law.id, law.label), url=law.url.replace("/EN/", edition))
@@ -99,7 +94,8 @@ def _citations(citations: tuple[Citation, ...], language: str) -> tuple[Citation
     )
 
 
-def _table(name: str, language: str) -> dict[str, Any]:
+def table_of(name: str, language: str) -> dict[str, Any]:
+    """One table of a language's file. It is empty where the language lacks it."""
     return _wording(language).get(name, {})
 
 

@@ -55,13 +55,12 @@ def command(
 
     def watched(reports: Iterable[Report]) -> Iterator[Report]:
         for number, report in enumerate(reports, 1):
+            worst = max((f.standing_level for clause in report.flagged for f in clause.findings), default=0)
             if report.status != "analyzed":
                 exit_codes.add(Exit.INCOMPLETE)
                 reason = " ".join(map(words.stored, report.causes))
                 click.echo(printable(f"{report.source}: {report.status}: {reason}"), err=True)
-            elif fail_on and any(
-                f.standing_level >= LEVELS[fail_on] for c in report.clauses for f in c.findings
-            ):
+            elif fail_on and worst >= LEVELS[fail_on]:
                 exit_codes.add(Exit.FINDINGS)
             if len(inputs) > 1 and sys.stderr.isatty() and (output or not sys.stdout.isatty()):
                 click.echo(f"{number} of {len(inputs)}\r", err=True, nl=number == len(inputs))
@@ -94,11 +93,8 @@ def _check_output(output: Path | None, format_name: str, inputs: Sequence[Input]
         raise CallError(f"A {format_name} report cannot be shown in a terminal. Name a file with --output.")
     if output and not output.parent.is_dir():
         raise CallError(f"There is no folder {output.parent} to write the report in.")
-    if (
-        output
-        and output.exists()
-        and any(isinstance(i, str) and Path(i).resolve() == output.resolve() for i in inputs)
-    ):
+    contracts = (Path(item).resolve() for item in inputs if isinstance(item, str))
+    if output and output.exists() and output.resolve() in contracts:
         raise CallError(f"{output} is one of the contracts. Choose another name for the report.")
 
 

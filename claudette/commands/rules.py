@@ -4,21 +4,12 @@ from pathlib import Path
 
 import click
 
-from claudette.commands.analyzer_options import read_pack
+from claudette.commands.analyzer_options import FILE, packs_option
 from rationales import Rationale, builtin_rationales
 from rationales.rules import RuleError, check, shipped_rules
 from rationales.rules.drafting import closest_examples, draft_rules
 from rationales.rules.endpoint import Endpoint, EndpointError
 from rationales.rules.notation import formula_of
-
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-_PACKS = click.option(
-    "--rationales",
-    "packs",
-    type=_FILE,
-    multiple=True,
-    help="A pack whose rationales and categories the rules name.",
-)
 
 
 @click.group()
@@ -27,14 +18,14 @@ def command() -> None:
 
 
 @command.command("check")
-@click.argument("file", type=_FILE)
-@_PACKS
-def check_file(file: Path, packs: tuple[Path, ...]) -> None:
+@click.argument("file", type=FILE)
+@packs_option
+def check_file(file: Path, added: list[Rationale]) -> None:
     """Print each rule's formula, and every fault. Exits 2 if there is one."""
     from claudette.analysis.rules import read_rules
 
     try:
-        checked = check(read_rules(file), _memory(packs))
+        checked = check(read_rules(file), [*builtin_rationales(), *added])
     except RuleError as error:
         raise click.UsageError(str(error)) from None
     for rule in checked.rules:
@@ -54,13 +45,13 @@ def check_file(file: Path, packs: tuple[Path, ...]) -> None:
 
 @command.command()
 @click.argument("wording")
-@_PACKS
-def draft(wording: str, packs: tuple[Path, ...]) -> None:
+@packs_option
+def draft(wording: str, added: list[Rationale]) -> None:
     """Suggest rules that say what WORDING says. Read them before you use one."""
     suggested = []
     if endpoint := Endpoint.from_environment():
         try:
-            suggested = draft_rules(wording, _memory(packs), endpoint.complete)
+            suggested = draft_rules(wording, [*builtin_rationales(), *added], endpoint.complete)
         except EndpointError as error:
             click.echo(error, err=True)
     for rule in suggested:
@@ -81,7 +72,3 @@ def examples() -> None:
 def default() -> None:
     """Print the default rules."""
     click.echo(shipped_rules("default"), nl=False)
-
-
-def _memory(packs: tuple[Path, ...]) -> list[Rationale]:
-    return [*builtin_rationales(), *(rationale for pack in packs for rationale in read_pack(pack))]
