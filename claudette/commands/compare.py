@@ -28,6 +28,6 @@ def command(old: str, new: str, format_name: str, language: str, analyzer: Analy
     comparison = compare(*analyzer.analyze_many([old, new]))
     click.echo(write(format_name, comparison, language=language, **terminal()), nl=False)
     if comparison.status != "analyzed":
-        for notice in comparison.notices:
-            click.echo(printable(translator(language).stored(notice)), err=True)
+        for notice in comparison.notices_in(translator(language)):
+            click.echo(printable(notice), err=True)
         sys.exit(Exit.INCOMPLETE)

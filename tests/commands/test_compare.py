@@ -41,5 +41,10 @@ def test_an_unreadable_version_is_exit_3_and_no_verdict(compare):
     assert "new.md" in result.stderr
 
 
+def test_why_a_version_is_unreadable_is_told_in_the_chosen_language(compare):
+    english, german = (compare(b"", "--language", code).stderr.split(": ")[1] for code in ("en", "de"))
+    assert english.split(".")[0] != german.split(".")[0]
+
+
 def test_a_wrong_call_is_exit_2(compare):
     assert compare(b"", "--format", "pdf").exit_code == 2
