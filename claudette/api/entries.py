@@ -1,22 +1,20 @@
 """Documents as clients hand them in. A bad one becomes a failed submission, and spares the others."""
 
 import base64
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from django.core.files import File
 
 from claudette.analysis.report import Failure
 from claudette.api.schemas import NewDocument
 from claudette.documents.submitting import Submission
-from claudette.reading.document import DamagedError, ReadError
+from claudette.reading.document import ZIP_DAMAGE, DamagedError, ReadError
 from claudette.reading.limits import BYTES
 
-_DAMAGE = (BadZipFile, EOFError, NotImplementedError, OSError, ValueError, OverflowError, zlib.error)
 _LITTER = {"__macosx", "thumbs.db", "desktop.ini"}
 _ENCRYPTED, _NAME_IN_UTF8 = 0x1, 0x800
 
@@ -60,7 +58,7 @@ def from_archive(file: File) -> list[Incoming]:
     """Nothing is unpacked to disk, so a member's path is only its name. Raises ReadError."""
     try:
         archive = ZipFile(file)
-    except _DAMAGE as error:
+    except ZIP_DAMAGE as error:
         raise DamagedError("ZIP") from error
     members = [member for member in archive.infolist() if _is_document(_name(member))]
     if not members:
@@ -99,7 +97,7 @@ def _unpacked(archive: ZipFile, member: ZipInfo) -> bytes:
     try:
         with archive.open(member) as file:
             return file.read(member.file_size + 1)
-    except _DAMAGE as error:
+    except ZIP_DAMAGE as error:
         raise DamagedError("ZIP") from error
 
 

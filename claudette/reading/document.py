@@ -1,7 +1,9 @@
 """What reading produces. Offsets count code points in `Reading.text`."""
 
+import zlib
 from dataclasses import dataclass, field
 from typing import Literal
+from zipfile import BadZipFile
 
 from claudette.reading.markers import without_markers
 from claudette.translation import gettext_noop
@@ -11,6 +13,8 @@ Kind = Literal["heading", "paragraph", "item", "row"]
 
 PARAGRAPH_BREAK = "\n\n"
 _LONGEST_CELL = 300
+# What zipfile raises for a damaged archive.
+ZIP_DAMAGE = (BadZipFile, EOFError, NotImplementedError, OSError, ValueError, OverflowError, zlib.error)
 
 LEFT_OUT = gettext_noop("Wording that is struck out or hidden was left out, as it is not in force.")
 

@@ -2,11 +2,10 @@
 
 import io
 import zipfile
-import zlib
 from collections.abc import Callable
 from xml.etree.ElementTree import ParseError
 
-from claudette.reading.document import DamagedError, Extraction, ReadError
+from claudette.reading.document import ZIP_DAMAGE, DamagedError, Extraction, ReadError
 from claudette.reading.office import docx, odt
 from claudette.reading.office.package import UNREAD_PART, Package
 from claudette.translation import gettext_noop
@@ -33,15 +32,7 @@ def read_office_file(
                 return docx.WordDocument(package, main, read_embedded).read()
             if package.data("mimetype").startswith(odt.MEDIA_TYPE):
                 return odt.OpenDocument(package).read()
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        ParseError,
-        EOFError,
-        NotImplementedError,
-        ValueError,
-        LookupError,
-    ):
+    except (*ZIP_DAMAGE, ParseError, LookupError):
         is_odt = odt.MEDIA_TYPE in data[:200]
         raise DamagedError(gettext_noop("ODT file") if is_odt else gettext_noop("Word document")) from None
     message = gettext_noop(
