@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from claudette.reading import limits
 from claudette.reading.document import PARAGRAPH_BREAK, Block, Paragraph, Segment, Span
 from claudette.reading.identification import Languages
+from claudette.reading.languages import LANGUAGES, Words
 from claudette.reading.lines import ends_sentence
 from claudette.reading.markers import marker_at, style_of, without_markers
 from claudette.reading.sentences import sentence_spans
-from claudette.reading.titles import is_title
 
 _LONGEST_HEADING = 160
 _DEEPEST_LIST = 9
 _UNMARKED = ""
+_WORD = re.compile(r"[^\W\d_]+")
 
 
 @dataclass(slots=True)
@@ -59,9 +60,9 @@ class _Splitter:
             lead_in or not following or block.kind == "row" or (marker and marker["bullet"])
         )
         styled = styled or (may_be_title and _heads(text, marker, following))
-        is_heading = may_be_title and is_title(text, language, styled=styled)
+        is_heading = may_be_title and _is_title(text, language, styled=styled)
         spans = [(0, len(text))] if is_heading else sentence_spans(text, language)
-        has_run_in_title = len(spans) > 1 and is_title(text[: spans[0][1]], language)
+        has_run_in_title = len(spans) > 1 and _is_title(text[: spans[0][1]], language)
 
         if is_heading or (styled and not ends_sentence(text) and not text.endswith(":")):
             block.kind, block.depth = (
@@ -141,6 +142,33 @@ class _Splitter:
         if self._last_text.endswith(":") or (unfinished and may_continue):
             return (last.start, last.end)
         return None
+
+
+def _is_title(text: str, language: str, *, styled: bool = False) -> bool:
+    """Whether `text` only names a subject, and so is not judged. `styled`: it is set as a heading."""
+    if len(text) > _LONGEST_HEADING:
+        return False
+    known = LANGUAGES[language]
+    name = without_markers(text)
+    words = _WORD.findall(name)
+    if not words:
+        return styled
+    if len(words) > (14 if styled else 10) or name[-1] in ",;" or (name[0].islower() and not styled):
+        return False
+    closed = ends_sentence(name) or name[-1] == ":"
+    if words[0] in known.question_words and (name[-1] == "?" or not closed):
+        return "," not in name and ". " not in name
+    if any(word in known.statement_words for word in words) or (". " in name and len(words) > 6):
+        return False
+    if not closed:
+        return styled or len(words) <= 7 or _is_capitalised(words, known.small_words)
+    return len(words) <= 2 or (
+        len(words) <= (4 if name.isupper() else 8) and _is_capitalised(words, known.small_words)
+    )
+
+
+def _is_capitalised(words: list[str], small: Words) -> bool:
+    return all(word[0].isupper() or word in small for word in words)
 
 
 def _heads(text: str, marker: re.Match[str] | None, following: str) -> bool:
