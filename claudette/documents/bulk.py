@@ -46,5 +46,6 @@ def update_rows(model: type[Model], names: Sequence[str], changed: Iterable[Mode
         [field.get_db_prep_save(getattr(each, field.attname), database) for field in fields]
         for each in changed
     ]
-    with database.cursor() as cursor:
-        cursor.executemany(f"UPDATE {table} SET {', '.join(values)} WHERE {which}", rows)
+    if rows:
+        with database.cursor() as cursor:
+            cursor.executemany(f"UPDATE {table} SET {', '.join(values)} WHERE {which}", rows)

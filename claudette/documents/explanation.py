@@ -27,18 +27,14 @@ class Explanation:
     ) -> None:
         assert document.current
         self.position, self.clause = position, account.report.clauses[position]
-        self._language, self._memory = (
-            account.words.language,
-            draft_of(document.current.configuration).memory(),
-        )
+        self._language = account.words.language
+        self._memory = draft_of(document.current.configuration).memory()
         self._experts = expert_wording(corpora_folder())
         given = Feedback.standing(document.feedback.filter(text_hash=text_hash(self.clause.text)))
         self._said = {each.category: each for each in given if reader.pk and each.user_id == reader.pk}
 
         clause = self.clause
-        self.panels = [
-            self._panel(shown) for shown in account.show(clause, [*clause.findings, *clause.set_aside])
-        ]
+        self.panels = list(map(self._panel, account.show(clause, [*clause.findings, *clause.set_aside])))
         self.removed = account.show(clause, clause.removed, "removed")
         self.near_misses = account.show(clause, clause.unflagged_near_misses, "near_miss")
         self.covering = [
@@ -53,10 +49,8 @@ class Explanation:
     @property
     def missable(self) -> list[tuple[str, list[Category]]]:
         flagged = {finding.category for finding in self.clause.findings}
-        return by_heading(
-            {each.category for each in self._memory.values() if not each.is_safeguard} - flagged,
-            self._language,
-        )
+        known = {each.category for each in self._memory.values() if not each.is_safeguard}
+        return by_heading(known - flagged, self._language)
 
     def _panel(self, shown: ShownFinding) -> FindingPanel:
         ranked, memory = [reason.id for reason in shown.reasons], self._memory

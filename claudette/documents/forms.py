@@ -19,13 +19,18 @@ from claudette.reading.limits import MAX_BYTES, MEGABYTE
 SAMPLE_NAME = "Plumwhistle Terms of Service (sample).md"
 
 
+def address_field(**options: Any) -> forms.URLField:
+    on_the_web = [URLValidator(["http", "https"])]
+    return forms.URLField(
+        required=False, max_length=2000, assume_scheme="https", validators=on_the_web, **options
+    )
+
+
 class UploadForm(forms.Form):
     """Files, pasted text, an address and the sample. Whatever is filled in is analysed."""
 
     text = forms.CharField(required=False, strip=False)
-    url = forms.URLField(
-        required=False, max_length=2000, assume_scheme="https", validators=[URLValidator(["http", "https"])]
-    )
+    url = address_field()
     sample = forms.BooleanField(required=False)
 
     def clean(self) -> dict[str, Any]:

@@ -7,13 +7,12 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from claudette.analysis import report as reports
 from claudette.analysis.passages import key_of, passages_of
-from claudette.analysis.report import Report
+from claudette.analysis.report import Clause, Finding, Report
 from claudette.documents.bulk import insert_rows, update_rows
 from claudette.documents.models import Document, IndexedClause, IndexedFinding, text_hash
 
-Clauses = Mapping[int, reports.Clause]  # by position
+Clauses = Mapping[int, Clause]  # by position
 CLAUSE_FIELDS = (
     *("position", "start", "end", "text", "text_hash", "key", "lead_in", "items", "section", "page"),
     *("language", "heading", "level", "score", "near_miss_score", "near_miss_category"),
@@ -31,11 +30,8 @@ def index_report(document: Document, report: Report) -> None:
         for clause_id, position in document.clauses.filter(level__gt=0).values_list("pk", "position")
         for finding in report.clauses[position].findings
     )
-    document.status, document.language, document.checked = (
-        report.status,
-        report.language or "",
-        report.checked,
-    )
+    document.status, document.language = report.status, report.language or ""
+    document.checked = report.checked
     document.word_count, document.clause_count = len(report.text.split()), len(report.clauses)
     document.save(update_fields=["current", "status", "language", "checked", "word_count", "clause_count"])
 
@@ -88,9 +84,7 @@ def _count(documents: list[Document]) -> None:
     update_rows(Document, ["tally", "restated_at", "potentially_count", "clearly_count"], documents)
 
 
-def _finding_row(
-    document: Document, clause_id: int, finding: reports.Finding, model_level: int
-) -> IndexedFinding:
+def _finding_row(document: Document, clause_id: int, finding: Finding, model_level: int) -> IndexedFinding:
     return IndexedFinding(
         workspace_id=document.workspace_id,
         document=document,
@@ -109,14 +103,8 @@ def _clause_rows(report: Report) -> Iterator[tuple[Any, ...]]:
     for position, (clause, passage) in enumerate(zip(report.clauses, passages, strict=True)):
         yield (
             *(position, clause.start, clause.end, clause.text, text_hash(clause.text), key_of(passage)),
-            *(
-                passage.lead_in,
-                passage.items,
-                clause.section or "",
-                clause.page,
-                clause.language,
-                clause.heading,
-            ),
+            *(passage.lead_in, passage.items, clause.section or "", clause.page),
+            *(clause.language, clause.heading),
             max((finding.level for finding in clause.findings), default=0),
             max((finding.score for finding in clause.findings), default=0.0),
             *max(((miss.score, miss.category) for miss in clause.unflagged_near_misses), default=(0.0, "")),

@@ -14,8 +14,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from claudette.accounts.models import Workspace
-from claudette.analysis import report as reports
-from claudette.analysis.report import Report
+from claudette.analysis.report import Clause, Report
 from claudette.leases.models import LeasedJob
 
 
@@ -185,10 +184,10 @@ class StoredReport(models.Model):
     def report(self) -> Report:
         return Report.from_json(self.json())
 
-    def clauses(self, positions: Iterable[int]) -> dict[int, reports.Clause]:
+    def clauses(self, positions: Iterable[int]) -> dict[int, Clause]:
         """Decodes these alone."""
         encoded = msgspec.json.decode(self.json(), type=_EncodedClauses).clauses
-        return {at: msgspec.json.decode(encoded[at], type=reports.Clause) for at in positions}
+        return {at: msgspec.json.decode(encoded[at], type=Clause) for at in positions}
 
 
 class IndexedClause(models.Model):

@@ -36,14 +36,10 @@ class Paper:
 
     @cached_property
     def ticks(self) -> list[Tick]:
-        length = len(self._report.text)
+        length, clauses = len(self._report.text), self._report.clauses
         return [
-            Tick(
-                position,
-                max(each.standing_level for each in clause.findings),
-                f"{100 * clause.start / length:.2f}",
-            )
-            for position, clause in enumerate(self._report.clauses)
+            Tick(at, max(f.standing_level for f in clause.findings), f"{100 * clause.start / length:.2f}")
+            for at, clause in enumerate(clauses)
             if clause.findings
         ]
 

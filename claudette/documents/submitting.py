@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import OuterRef, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from claudette.accounts.models import Workspace
 from claudette.analysis.report import Failure, Report
-from claudette.documents.bulk import batched
+from claudette.documents.bulk import batched, update_rows
 from claudette.documents.configuration import current_configuration
 from claudette.documents.models import Analysis, Configuration, Document, Download, StoredReport, Upload
 from claudette.leases import claims
@@ -43,11 +43,9 @@ def submit(
 ) -> list[Analysis]:
     """Stores all or none, pinned to one configuration, and returns their analyses in order."""
     configuration = current_configuration(workspace)
-    analyses = [
-        analysis
-        for chunk in _chunks(submissions)
-        for analysis in _store(chunk, configuration, priority, user)
-    ]
+    analyses = []
+    for chunk in _chunks(submissions):
+        analyses += _store(chunk, configuration, priority, user)
     wake(Analysis.queue)
     return analyses
 
@@ -103,56 +101,33 @@ def _chunks(submissions: Iterable[Submission]) -> Iterator[list[Submission]]:
 def _store(
     chunk: list[Submission], configuration: Configuration, priority: Priority, user: User | None
 ) -> list[Analysis]:
-    workspace = configuration.workspace
-    documents = Document.objects.bulk_create(
-        Document(
-            workspace=workspace,
-            name=tidy_name(item.name),
-            url=item.url,
-            size=len(item.data or b""),
-            created_by=user,
-        )
-        for item in chunk
-    )
-    Upload.objects.bulk_create(
-        Upload(document=document, data=item.data)
-        for item, document in zip(chunk, documents, strict=True)
-        if item.data is not None
-    )
-    analyses = Analysis.objects.bulk_create(
-        Analysis(
-            workspace=workspace,
-            document=document,
-            configuration=configuration,
-            priority=priority,
-            due_at=None if item.data is None else timezone.now(),
-        )
-        for item, document in zip(chunk, documents, strict=True)
-    )
-    pairs = list(zip(chunk, analyses, strict=True))
-    _refuse([(analysis, item.failure) for item, analysis in pairs if item.failure])
-    to_fetch = [analysis for item, analysis in pairs if item.data is None and not item.failure]
-    if Download.objects.bulk_create(
-        Download(workspace=workspace, analysis=each, priority=priority) for each in to_fetch
-    ):
+    """A few queries for them all, also where a batch is nothing but mistakes."""
+    workspace, now = configuration.workspace, timezone.now()
+    analyses, uploads, downloads, refusals = [], [], [], []
+    for item in chunk:
+        name, size = tidy_name(item.name), len(item.data or b"")
+        document = Document(workspace=workspace, name=name, url=item.url, size=size, created_by=user)
+        analysis = Analysis(workspace=workspace, document=document, configuration=configuration)
+        analysis.priority, analysis.due_at = priority, None if item.data is None else now
+        analyses.append(analysis)
+        if item.data is not None:
+            uploads.append(Upload(document=document, data=item.data))
+        if item.failure:
+            document.status = analysis.outcome = Document.Status.FAILED
+            analysis.state, analysis.finished_at = State.DONE, now
+            packed = StoredReport.pack(Report(name, "failed", item.failure))
+            refusals.append(StoredReport(analysis=analysis, packed=packed))
+        elif item.data is None:
+            downloads.append(Download(workspace=workspace, analysis=analysis, priority=priority))
+    Document.objects.bulk_create(each.document for each in analyses)
+    Analysis.objects.bulk_create(analyses)
+    Upload.objects.bulk_create(uploads)
+    if Download.objects.bulk_create(downloads):
         wake(Download.queue)
+    for refusal in StoredReport.objects.bulk_create(refusals):
+        refusal.analysis.document.current = refusal.analysis
+    update_rows(Document, ["current"], [refusal.analysis.document for refusal in refusals])
     return analyses
-
-
-def _refuse(refused: list[tuple[Analysis, Failure]]) -> None:
-    """All at once, since a batch may be nothing but mistakes."""
-    ending = {"state": State.DONE, "outcome": Document.Status.FAILED, "finished_at": timezone.now()}
-    reports = []
-    for analysis, failure in refused:
-        vars(analysis).update(ending)
-        analysis.document.status, analysis.document.current = Document.Status.FAILED, analysis
-        packed = StoredReport.pack(Report(analysis.document.name, "failed", failure))
-        reports.append(StoredReport(analysis=analysis, packed=packed))
-    StoredReport.objects.bulk_create(reports)
-    Analysis.objects.filter(pk__in=[analysis.pk for analysis, _ in refused]).update(**ending)
-    Document.objects.filter(pk__in=[analysis.document_id for analysis, _ in refused]).update(
-        status=Document.Status.FAILED, current=Analysis.objects.filter(document=OuterRef("pk")).values("pk")
-    )
 
 
 def tidy_name(name: str) -> str:

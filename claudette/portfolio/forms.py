@@ -2,7 +2,6 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth.models import User
-from django.core.validators import URLValidator
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -10,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from claudette.accounts.access import scoped
 from claudette.accounts.audit import record
 from claudette.accounts.models import Workspace
+from claudette.documents.forms import address_field
 from claudette.portfolio.heatmap import Topic, topic_named
 from claudette.portfolio.models import Service
 from claudette.portfolio.search import Query
@@ -18,13 +18,7 @@ from claudette.reading import SUFFIXES, limits
 
 
 class ServiceForm(forms.ModelForm):
-    url = forms.URLField(
-        label=_("Address of the terms"),
-        required=False,
-        max_length=2000,
-        assume_scheme="https",
-        validators=[URLValidator(["http", "https"])],
-    )
+    url = address_field(label=_("Address of the terms"))
     check_every_days = forms.TypedChoiceField(
         label=_("Check for changes"),
         choices=[("", _("Only when I ask")), *Service.INTERVALS],
@@ -88,9 +82,8 @@ class VersionForm(DatedForm):
 
     def clean_file(self) -> Any:
         if self.cleaned_data["file"].size > limits.MAX_BYTES:
-            raise forms.ValidationError(
-                _("A file may have up to %(count)d MB.") % {"count": limits.MAX_BYTES // limits.MEGABYTE}
-            )
+            message = _("A file may have up to %(count)d MB.")
+            raise forms.ValidationError(message % {"count": limits.MAX_BYTES // limits.MEGABYTE})
         return self.cleaned_data["file"]
 
 

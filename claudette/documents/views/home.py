@@ -39,10 +39,8 @@ def _for_members(request: MemberRequest) -> HttpResponse:
     if form.is_bound:
         check_role(request, Role.ANNOTATOR)
     if set(form.errors) == {"url"} and request.FILES:  # a page cannot be given its chosen files again
-        messages.error(
-            request,
-            _("“%(address)s” is no web address, and was left out.") % {"address": form.data["url"][:200]},
-        )
+        message = _("“%(address)s” is no web address, and was left out.")
+        messages.error(request, message % {"address": form.data["url"][:200]})
         form = UploadForm({**request.POST.dict(), "url": ""}, request.FILES)
     if not form.is_valid():
         return _page(request, form, **_library(request))
@@ -74,18 +72,11 @@ def _form(request: HttpRequest) -> UploadForm:
 
 def _library(request: MemberRequest) -> dict[str, object]:
     documents = scoped(request.workspace, Document).select_related("workspace").order_by("-created_at", "-id")
-    page = Paginator(documents.filter(named(search_words(request), "name")), PAGE_SIZE).get_page(
-        request.GET.get("page")
-    )
-    known = current_draft(request.workspace).categories().keys()
-    rows = [
-        (each, may_delete(request, each), each.readable and not known <= {*each.checked}) for each in page
-    ]
-    return {
-        "page": page,
-        "rows": rows,
-        "waiting": any(each.status == Document.Status.PENDING for each in page),
-    }
+    found = documents.filter(named(search_words(request), "name"))
+    page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
+    known = set(current_draft(request.workspace).categories())
+    rows = [(each, may_delete(request, each), each.readable and known - {*each.checked}) for each in page]
+    return {"page": page, "rows": rows, "waiting": any(row.status == Document.Status.PENDING for row in page)}
 
 
 def _page(request: HttpRequest, form: UploadForm, **more: object) -> HttpResponse:

@@ -79,11 +79,8 @@ def explanation_of(request: MemberRequest, document: Document, position: int) ->
 def text(request: MemberRequest, document: Document) -> HttpResponse:
     if (report := load_report(document)) is None:
         raise Http404
-    return render(
-        request,
-        "documents/text.html",
-        {"document": document, "report": report, "account": _account(document, report)},
-    )
+    context = {"document": document, "report": report, "account": _account(document, report)}
+    return render(request, "documents/text.html", context)
 
 
 @for_document(Role.VIEWER)
