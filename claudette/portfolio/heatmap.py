@@ -5,18 +5,10 @@ from dataclasses import dataclass
 from statistics import median_low
 from typing import Any
 
-from django.db.models import (
-    BooleanField,
-    Count,
-    ExpressionWrapper,
-    F,
-    IntegerField,
-    Q,
-    QuerySet,
-    Value,
-)
+from django.db.models import BooleanField, Count, ExpressionWrapper, F, IntegerField, Q, QuerySet, Value
 from django.db.models.fields.json import KeyTextTransform, KeyTransform
 from django.db.models.functions import Cast, Coalesce, Lower
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from claudette.accounts.models import Workspace
@@ -39,22 +31,21 @@ class Topic:
     parts: Sequence["Topic"] = ()
 
 
-def topics(categories: Iterable[str], language: str) -> list[Topic]:
-    return [
-        Topic(
-            HEADING + under[0].group,
-            name,
-            [c.id for c in under],
-            [Topic(c.id, c.name, [c.id]) for c in under],
-        )
-        for name, under in by_heading(categories, language)
-    ]
+def topics(categories: Iterable[str]) -> list[Topic]:
+    """The headings, in the reader's language."""
+    headings = []
+    for name, under in by_heading(categories, get_language()):
+        parts = [Topic(each.id, each.name, [each.id]) for each in under]
+        headings.append(Topic(HEADING + under[0].group, name, [part.key for part in parts], parts))
+    return headings
 
 
 def topic_named(key: str, headings: list[Topic]) -> Topic | None:
-    return next(
-        (topic for heading in headings for topic in (heading, *heading.parts) if topic.key == key), None
-    )
+    return next((topic for topic in _in_order(headings) if topic.key == key), None)
+
+
+def _in_order(headings: list[Topic]) -> list[Topic]:
+    return [topic for heading in headings for topic in (heading, *heading.parts)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,15 +57,9 @@ class Cell:
 
     @classmethod
     def of(cls, document: Document, topic: Topic) -> "Cell":
-        potentially, clearly = map(
-            sum, zip(*(document.tally.get(key, (0, 0)) for key in topic.categories), strict=True)
-        )
-        return cls(
-            topic,
-            potentially,
-            clearly,
-            document.status == "analyzed" and {*topic.categories} <= {*document.checked},
-        )
+        counts = [document.tally.get(key, (0, 0)) for key in topic.categories]
+        complete = document.status == "analyzed" and {*topic.categories} <= {*document.checked}
+        return cls(topic, sum(each[0] for each in counts), sum(each[1] for each in counts), complete)
 
     @property
     def total(self) -> int:
@@ -178,11 +163,7 @@ def places(document: Document, headings: list[Topic]) -> list[tuple[Topic, Place
     return [
         (Topic("", _("All findings"), []), place(potentially, clearly)),
         (Topic("", _("Clearly unfair"), []), place(clearly)),
-        *(
-            (topic, place(*(counts[key] for key in topic.categories if key in counts)))
-            for heading in headings
-            for topic in (heading, *heading.parts)
-        ),
+        *((t, place(*(counts[key] for key in t.categories if key in counts))) for t in _in_order(headings)),
     ]
 
 

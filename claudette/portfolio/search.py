@@ -52,6 +52,12 @@ class Query:
         given = {name: value for name, value in wanted.items() if value}
         return given and {"standing__gte": 2} | given
 
+    def within(self, workspace: Workspace, rows: QuerySet, document: str = "document") -> QuerySet:
+        """Those of the documents that are searched. `document` is the field that names a row's."""
+        if self.document:
+            return rows.filter(**{document: self.document})
+        return rows if self.earlier_versions else rows.exclude(**{f"{document}__in": superseded(workspace)})
+
     def matches(self, text: str) -> list[tuple[int, int]]:
         return [found.span(1) for term in self.terms for found in re.finditer(_pattern(term), text, re.I)]
 
@@ -81,24 +87,20 @@ def search(workspace: Workspace, query: Query, before: int | None = None) -> Res
 def _in_newest(workspace: Workspace, query: Query, before: int | None) -> tuple[list[int], int | None]:
     """Common words fill a page from the newest candidates. Also gives the last id tried, if more remain."""
     rows, key = (IndexedFinding, "clause_id") if query.of_findings else (IndexedClause, "id")
-    candidates = _in_scope(workspace, query, rows).filter(**query.of_findings)
+    candidates = query.within(workspace, scoped(workspace, rows)).filter(**query.of_findings)
     if before:
         candidates = candidates.filter(**{f"{key}__lt": before})
-    count = (
-        (_SAMPLE if rows is IndexedClause else _FINDINGS) if query.terms else 10 * PAGE
-    )  # a clause may have several
+    # Without words, still more than a page: a clause may have several findings.
+    count = (_FINDINGS if query.of_findings else _SAMPLE) if query.terms else 10 * PAGE
     newest = list(candidates.order_by(f"-{key}").values_list(key, flat=True)[:count])
-    hits = _with_words(
-        IndexedClause.objects.filter(pk__in=newest), query.terms, in_lists=rows is IndexedFinding
-    )
+    hits = _with_words(IndexedClause.objects.filter(pk__in=newest), query.terms, bool(query.of_findings))
     return _page_of(hits), newest[-1] if len(newest) == count else None
 
 
 def _in_older(workspace: Workspace, query: Query, before: int) -> tuple[list[int], int | None]:
-    hits = _with_words(_in_scope(workspace, query, IndexedClause), query.terms).filter(pk__lt=before)
-    older = (
-        scoped(workspace, IndexedClause).filter(pk__lt=before).order_by("-pk").values_list("pk", flat=True)
-    )
+    clauses = scoped(workspace, IndexedClause).filter(pk__lt=before)
+    hits = _with_words(query.within(workspace, clauses), query.terms)
+    older = clauses.order_by("-pk").values_list("pk", flat=True)
     words = [word for term in query.terms for word in term if word.isalnum()]
     if connection.vendor != "postgresql" or not words:
         floor = older[_SCAN : _SCAN + 1].first()
@@ -114,14 +116,6 @@ def _in_older(workspace: Workspace, query: Query, before: int) -> tuple[list[int
         # With less memory the index remembers only pages, and every clause on them is parsed again.
         cursor.execute("SET LOCAL work_mem = '64MB'; SET LOCAL jit = off")
         return _page_of(hits.filter(indexed, pk__gte=floor)), floor or None
-
-
-def _in_scope(workspace: Workspace, query: Query, rows: Any) -> QuerySet:
-    if query.document:
-        return scoped(workspace, rows).filter(document=query.document)
-    return scoped(workspace, rows).exclude(
-        document__in=[] if query.earlier_versions else superseded(workspace)
-    )
 
 
 def _with_words(clauses: QuerySet, terms: list[list[str]], in_lists: bool = False) -> QuerySet:

@@ -1,6 +1,7 @@
 """Filing documents as versions, queueing the work on them, and comparing them."""
 
 from datetime import date as Date
+from uuid import UUID
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
@@ -41,21 +42,13 @@ def add_version(
     fields = {"service": service, "date": date or today, "fetched": fetched}
     version, created = Version.objects.get_or_create(document=document, defaults=fields)
     if not created:
-        raise ValidationError(
-            _("That document is already a version of %(service)s.") % {"service": version.service}
-        )
+        message = _("That document is already a version of %(service)s.")
+        raise ValidationError(message % {"service": version.service})
     record(service.workspace, by, "version.added", document.pk, service=service.pk)
     # Locked, so that a report stored meanwhile is either seen here or sees the version.
     if Document.objects.select_for_update(no_key=True).get(pk=document.pk).readable:
         queue_refresh(service)
     return version
-
-
-@transaction.atomic
-def remove_version(version: Version) -> None:
-    """The document stays in the workspace."""
-    version.delete()
-    queue_refresh(version.service)
 
 
 def queue_refresh(service: Service) -> None:
@@ -85,12 +78,16 @@ def superseded(workspace: Workspace) -> QuerySet:
     """The ids of versions that do not stand for their service: the latest that could be read does."""
     read = ExpressionWrapper(Q(document__status__in=READ), BooleanField())
     rank = Window(RowNumber(), partition_by="service", order_by=[read.desc(), "-date", "-pk"])
-    return (
-        scoped(workspace, Version, "service__workspace")
-        .alias(rank=rank)
-        .filter(rank__gt=1)
-        .values("document")
-    )
+    versions = scoped(workspace, Version, "service__workspace")
+    return versions.alias(rank=rank).filter(rank__gt=1).values("document")
+
+
+def newer_versions(shown: list[Document]) -> dict[UUID, Version]:
+    """By id, for those of the documents that have a later version which was not read: the latest such."""
+    own = {each.version.service_id: each.version for each in shown if hasattr(each, "version")}
+    unread = Version.objects.filter(service__in=own).exclude(document__status__in=READ)
+    pairs = ((own[other.service_id], other) for other in unread.select_related("document"))
+    return {old.document_id: new for old, new in pairs if (new.date, new.pk) > (old.date, old.pk)}
 
 
 def current_documents(workspace: Workspace) -> QuerySet[Document]:
@@ -123,8 +120,6 @@ def _by_footing(document: Document) -> dict[tuple[str, int], Analysis]:
 
 
 def _report(document: Document, analysis: Analysis) -> Report:
-    return (
-        judged_report(document, analysis, add_verdicts)
-        if analysis.for_comparison
-        else report_or_reason(document)
-    )
+    if analysis.for_comparison:
+        return judged_report(document, analysis, add_verdicts)
+    return report_or_reason(document)

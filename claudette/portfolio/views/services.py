@@ -56,11 +56,10 @@ def upload(request: MemberRequest, pk: int) -> HttpResponse:
     service, form = _service(request, pk), VersionForm(request.POST, request.FILES)
     if form.is_valid():
         file = form.cleaned_data["file"]
+        submission = Submission(file.name, file.read())
         try:
             with transaction.atomic():
-                (analysis,) = submit(
-                    request.workspace, [Submission(file.name, file.read())], user=request.user
-                )
+                (analysis,) = submit(request.workspace, [submission], user=request.user)
                 add_version(service, analysis.document, form.cleaned_data["date"], by=request.user)
             return redirect(service)
         except ValidationError as error:

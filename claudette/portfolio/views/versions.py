@@ -17,7 +17,7 @@ from claudette.documents.views.guard import for_document, reader_language
 from claudette.portfolio.downloads import attachment
 from claudette.portfolio.forms import FilingForm
 from claudette.portfolio.models import Service, Version
-from claudette.portfolio.versions import add_version, compare_documents, remove_version
+from claudette.portfolio.versions import add_version, compare_documents, queue_refresh
 
 
 @for_document(Role.ANNOTATOR)
@@ -35,16 +35,18 @@ def file_document(request: MemberRequest, document: Document) -> HttpResponse:
         except ValidationError as error:
             form.add_error(None, error)
     names = services.order_by("name").values_list("name", flat=True)
-    return render(
-        request, "portfolio/file_document.html", {"document": document, "form": form, "names": names}
-    )
+    context = {"document": document, "form": form, "names": names}
+    return render(request, "portfolio/file_document.html", context)
 
 
 @requires(Role.EXPERT)
 @require_POST
+@transaction.atomic
 def remove(request: MemberRequest, pk: int) -> HttpResponse:
+    """The document stays in the workspace."""
     version = get_object_or_404(scoped(request.workspace, Version, "service__workspace"), pk=pk)
-    remove_version(version)
+    version.delete()
+    queue_refresh(version.service)
     record(request.workspace, request.user, "version.removed", version.document_id)
     return redirect(version.service)
 
@@ -62,18 +64,12 @@ def choose(request: MemberRequest) -> HttpResponse:
 def compare(request: MemberRequest, old: UUID, new: UUID) -> HttpResponse:
     documents = scoped(request.workspace, Document).select_related("version__service")
     before, after = (get_object_or_404(documents, pk=pk) for pk in (old, new))
-    comparison = compare_documents(before, after)
+    comparison, language = compare_documents(before, after), reader_language()
     if "download" in request.GET:
-        return HttpResponse(
-            write("html", comparison, language=reader_language()),
-            headers=attachment("what changed", "html"),
-        )
-    context = {
-        "old": before,
-        "new": after,
-        "comparison": comparison,
-        "telling": Telling(comparison, reader_language()),
-    }
+        page = write("html", comparison, language=language)
+        return HttpResponse(page, headers=attachment("what changed", "html"))
+    telling = Telling(comparison, language)
+    context = {"old": before, "new": after, "comparison": comparison, "telling": telling}
     return render(request, "portfolio/compare.html", context)
 
 
