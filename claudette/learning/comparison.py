@@ -89,9 +89,8 @@ class ModelComparison:
     def verdict(self) -> Conclusion:
         if not self.held_out:
             return Conclusion("unclear", _("No judgement was held out to test it on."))
-        score = _("It fixes %(fixed)d and breaks %(broken)d of the %(held_out)d held-out clauses.") % vars(
-            self
-        )
+        score = _("It fixes %(fixed)d and breaks %(broken)d of the %(held_out)d held-out clauses.")
+        score %= vars(self)
         if self.broken > self.fixed:
             return Conclusion("worse", score)
         doubt = self._doubt()

@@ -18,9 +18,8 @@ class Family:
 
     @property
     def name(self) -> str:
-        return str(
-            get_text_list([get_language_info(code)["name_translated"] for code in self.languages], _("and"))
-        )
+        names = [get_language_info(code)["name_translated"] for code in self.languages]
+        return str(get_text_list(names, _("and")))
 
     @property
     def shipped_file(self) -> Path:

@@ -10,7 +10,6 @@ from claudette.accounts.access import scoped
 from claudette.analysis.passages import passage_of
 from claudette.documents.models import IndexedClause
 from claudette.documents.reports import readable
-from claudette.learning.families import FAMILIES
 from claudette.learning.models import TrainingRun
 from claudette.learning.snapshots import JudgedClause
 from claudette.review.models import Item
@@ -53,7 +52,7 @@ def gather(run: TrainingRun) -> Material:
         if (item := items.get(lesson.item)) and is_new(passage := item.passage()):
             judged[lesson.held_out].append(tuning.Lesson(passage, lesson.labels, lesson.rationales))
 
-    languages = FAMILIES[run.family].languages
+    languages = run.languages
     newest = readable(run.workspace).filter(language__in=languages).order_by("-created_at")[:DOCUMENTS]
     clauses = scoped(run.workspace, IndexedClause).filter(document__in=list(newest), language__in=languages)
     shuffled = clauses.filter(heading=False).order_by("text_hash")

@@ -7,9 +7,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from claudette.accounts.models import Workspace
-from claudette.documents.configuration import shipped_id
 from claudette.documents.models import Preferences, StoredModel
 from claudette.learning.comparison import ModelComparison
+from claudette.learning.families import FAMILIES
 from claudette.leases.models import LeasedJob
 
 MIN_JUDGEMENTS = 10
@@ -38,6 +38,7 @@ class TrainingRun(LeasedJob):
     trained_on = models.IntegerField(default=0)
     compared_with = models.IntegerField(default=0)  # the number of the version that was live
     results = models.JSONField(null=True)
+    live: bool  # only as `versions` lists it
 
     class Meta(LeasedJob.Meta):
         constraints = [models.UniqueConstraint(fields=["workspace", "family", "number"], name="version_once")]
@@ -48,11 +49,19 @@ class TrainingRun(LeasedJob):
     @property
     def outdated(self) -> bool:
         """Made from an earlier shipped model, so that it would miss what today's finds."""
-        return self.base != shipped_id(self.family)
+        return self.base != FAMILIES[self.family].shipped_id
 
     @property
     def comparison(self) -> ModelComparison | None:
         return msgspec.convert(self.results, ModelComparison) if self.results else None
+
+    @property
+    def verdict(self) -> str:
+        return comparison.verdict.kind if (comparison := self.comparison) else ""
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        return FAMILIES[self.family].languages
 
 
 class Promotion(models.Model):

@@ -8,14 +8,12 @@ from django.db import transaction
 from django.db.models import Max
 from django.utils.translation import gettext as _
 
-from claudette.accounts import audit
 from claudette.accounts.access import scoped
 from claudette.accounts.models import Workspace
 from claudette.documents.reports import lock_workspace
 from claudette.learning.families import Family
 from claudette.learning.models import MIN_JUDGEMENTS, TrainingRun
 from claudette.learning.versions import add_run, runs
-from claudette.leases.claims import cancel
 from claudette.review.models import Judgement
 from claudette.review.settled import Settled, settled_items, settled_judgements
 
@@ -51,19 +49,12 @@ def start_run(workspace: Workspace, family: Family, by: str) -> TrainingRun:
     judged = [JudgedClause.of(each) for each in settled if each.labels][-MAX_JUDGEMENTS:]
     if len(judged) < MIN_JUDGEMENTS:
         message = _("Retraining needs %(needed)d judged clauses in %(languages)s, not %(count)d.")
-        raise ValidationError(
-            message % {"needed": MIN_JUDGEMENTS, "languages": family.name, "count": len(judged)}
-        )
+        counts = {"needed": MIN_JUDGEMENTS, "languages": family.name, "count": len(judged)}
+        raise ValidationError(message % counts)
     with transaction.atomic():
         lock_workspace(workspace.pk)
         latest = runs(workspace, family).first()
         if latest and latest.pending:
             return latest
-        return add_run(
-            workspace, family, by, snapshot=msgspec.to_builtins(judged), last_judgement=last_judgement
-        )
-
-
-def cancel_run(run: TrainingRun, by: str) -> None:
-    if cancel(TrainingRun.objects.filter(pk=run.pk)):
-        audit.record(run.workspace, by, "training.cancelled", f"{run.family} {run.number}")
+        snapshot = msgspec.to_builtins(judged)
+        return add_run(workspace, family, by, snapshot=snapshot, last_judgement=last_judgement)

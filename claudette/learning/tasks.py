@@ -17,9 +17,8 @@ from claudette.learning.versions import AUTOMATIC, carry_forward, chosen_run, ru
 def carry_live_models_forward() -> None:
     """After an upgrade. It tries once; the page of models says if that failed."""
     for family in FAMILIES.values():
-        earlier = Promotion.objects.filter(family=family.id, run__isnull=False).exclude(
-            run__base=family.shipped_id
-        )
+        promoted = Promotion.objects.filter(family=family.id, run__isnull=False)
+        earlier = promoted.exclude(run__base=family.shipped_id)
         for workspace in Workspace.objects.filter(pk__in=earlier.values("workspace")):
             if (run := chosen_run(workspace, family)) and run.outdated:
                 with transaction.atomic():

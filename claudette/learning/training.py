@@ -9,10 +9,10 @@ from django.db import transaction
 
 from claudette.accounts.models import Workspace
 from claudette.analysis import Analyzer
-from claudette.documents import models as documents
 from claudette.documents.analyzers import model_path
 from claudette.documents.cache import ClauseCache
 from claudette.documents.configuration import current_draft
+from claudette.documents.models import StoredModel
 from claudette.documents.reports import lock_workspace
 from claudette.home import home
 from claudette.learning import versions
@@ -66,7 +66,7 @@ def train(run: TrainingRun) -> None:
         compared_with=live.number if live else 0,
         results=msgspec.to_builtins(comparison),
     ):
-        run.model_file = documents.StoredModel.objects.create(workspace=workspace, data=data)
+        run.model_file = StoredModel.objects.create(workspace=workspace, data=data)
         run.save(update_fields=["model_file"])
         chosen = versions.chosen_run(workspace, family)
         if chosen and chosen.outdated and run in versions.successors(chosen):

@@ -1,7 +1,5 @@
 """A workspace's model versions, and which of them are live."""
 
-from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -13,28 +11,14 @@ from claudette.accounts import audit
 from claudette.accounts.access import scoped
 from claudette.accounts.models import Workspace
 from claudette.documents.reports import lock_workspace
-from claudette.learning.comparison import ModelComparison
 from claudette.learning.families import FAMILIES, Family
 from claudette.learning.models import Promotion, TrainingRun
+from claudette.leases.models import State
 
 AUTOMATIC = "automation"
 
 
-@dataclass(frozen=True)
-class VersionState:
-    family: str
-    languages: tuple[str, ...]
-    number: int  # 0 is the shipped model
-    model_id: str  # as reports name it; empty until it is trained
-    live: bool
-    state: str = "done"
-    progress: float = 1
-    created_at: datetime | None = None
-    comparison: ModelComparison | None = None
-
-    @property
-    def verdict(self) -> str:
-        return self.comparison.verdict.kind if self.comparison else ""
+VersionState = TrainingRun
 
 
 def runs(workspace: Workspace, family: Family) -> QuerySet[TrainingRun]:
@@ -42,25 +26,16 @@ def runs(workspace: Workspace, family: Family) -> QuerySet[TrainingRun]:
     return scoped(workspace, TrainingRun).filter(family=family.id).defer("snapshot").order_by("-number")
 
 
-def versions(workspace: Workspace) -> list[VersionState]:
+def versions(workspace: Workspace) -> list[TrainingRun]:
+    """Each says whether it is `live`. A shipped model is version 0, which has no row."""
     found = []
     for family in FAMILIES.values():
+        shipped = TrainingRun(family=family.id, number=0, model_id=family.shipped_id)
+        shipped.state, shipped.progress, shipped.created_at = State.DONE, 1, None  # type: ignore[assignment]
         live = live_number(workspace, family)
-        found += [
-            VersionState(
-                family=family.id,
-                languages=family.languages,
-                number=run.number,
-                model_id=run.model_id,
-                live=run.number == live,
-                state=run.state,
-                progress=run.progress,
-                created_at=run.created_at,
-                comparison=run.comparison,
-            )
-            for run in runs(workspace, family)
-        ]
-        found.append(VersionState(family.id, family.languages, 0, family.shipped_id, live == 0))
+        for run in (*runs(workspace, family), shipped):
+            run.live = run.number == live
+            found.append(run)
     return found
 
 
@@ -92,18 +67,12 @@ def rollback_number(workspace: Workspace, family: Family) -> int | None:
 
 def add_run(workspace: Workspace, family: Family, by: str, **fields: Any) -> TrainingRun:
     """Callers hold the lock."""
-    number = runs(workspace, family).aggregate(last=Max("number", default=0))["last"] + 1
-    audit.record(
-        workspace, by, "training.started", f"{family.id} {number}", judgements=len(fields["snapshot"])
-    )
-    return TrainingRun.objects.create(
-        workspace=workspace,
-        family=family.id,
-        number=number,
-        base=family.shipped_id,
-        started_by=by[:200],
-        **fields,
-    )
+    run = TrainingRun(workspace=workspace, family=family.id, base=family.shipped_id, **fields)
+    run.number = runs(workspace, family).aggregate(last=Max("number", default=0))["last"] + 1
+    run.started_by = by[:200]
+    run.save()
+    audit.record(workspace, by, "training.started", f"{family.id} {run.number}", judgements=len(run.snapshot))
+    return run
 
 
 def successors(run: TrainingRun) -> QuerySet[TrainingRun]:

@@ -1,9 +1,9 @@
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
+from django.forms import ModelForm, modelform_factory
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -17,12 +17,9 @@ from claudette.knowledge.previewing import problem_of
 from claudette.learning import snapshots, versions
 from claudette.learning.families import FAMILIES, Family
 from claudette.learning.models import MIN_JUDGEMENTS, Automation, TrainingRun
+from claudette.leases import claims
 
-
-class AutomationForm(forms.ModelForm):
-    class Meta:
-        model = Automation
-        fields = ["threshold", "promote"]
+AutomationForm = modelform_factory(Automation, fields=["threshold", "promote"])
 
 
 @requires(Role.VIEWER)
@@ -70,7 +67,8 @@ def run(request: MemberRequest, family: str, number: int) -> HttpResponse:
 @requires(Role.EXPERT)
 @require_POST
 def cancel(request: MemberRequest, family: str, number: int) -> HttpResponse:
-    snapshots.cancel_run(_run(request, family, number), str(request.user))
+    if claims.cancel(TrainingRun.objects.filter(pk=_run(request, family, number).pk)):
+        audit.record(request.workspace, request.user, "training.cancelled", f"{family} {number}")
     return redirect("learning:family", family)
 
 
@@ -106,9 +104,7 @@ def _standing(request: MemberRequest, family: Family) -> dict[str, Any]:
     }
 
 
-def _overview(
-    request: MemberRequest, family: Family, form: AutomationForm, status: int = 200
-) -> HttpResponse:
+def _overview(request: MemberRequest, family: Family, form: ModelForm, status: int = 200) -> HttpResponse:
     workspace = request.workspace
     runs = versions.runs(workspace, family)
     form.label_suffix = ""
