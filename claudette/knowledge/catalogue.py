@@ -72,7 +72,7 @@ class Entry:
     @property
     def text(self) -> str:
         translated = translated_safeguard if self.rationale.is_safeguard else translated_rationale
-        return translated(self.rationale.id, self.rationale.text, get_language() or "en")
+        return translated(self.rationale.id, self.rationale.text, get_language())
 
     @property
     def source(self) -> str:
@@ -84,7 +84,7 @@ class Entry:
 
     @property
     def law(self) -> list[Citation]:
-        built_in = legal_basis(self.rationale.id, get_language() or "en") if self.ground else ()
+        built_in = legal_basis(self.rationale.id, get_language()) if self.ground else ()
         own = [Citation(label, "") for label in self.rationale.legal_basis]
         return [*built_in, *own] or [*self.category.legal_basis]
 
@@ -119,7 +119,7 @@ def differences(old: Rationale, new: Rationale) -> list[tuple[str, list[str], li
 
     def lines(rationale: Rationale, part: str) -> list[str]:
         value = getattr(rationale, part)
-        value = translated_level_name(value, get_language() or "en") if part == "level" else value
+        value = translated_level_name(value, get_language()) if part == "level" else value
         values = value if isinstance(value, tuple) else [value]
         return [" + ".join(each) if isinstance(each, tuple) else str(each) for each in values if each]
 

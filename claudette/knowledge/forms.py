@@ -96,7 +96,7 @@ class RationaleForm(AmendmentForm):
     def adapt(self) -> None:
         if not self.entry:
             self.catalogue = entries(self.workspace)
-            headings = by_heading(categories(self.catalogue), get_language() or "en")
+            headings = by_heading(categories(self.catalogue), get_language())
             groups = [(heading, [(each.id, each.name) for each in own]) for heading, own in headings]
             self.fields["category"].choices = [(NEW_CATEGORY, _("A new category")), *groups]  # type: ignore[attr-defined]
             return

@@ -33,9 +33,7 @@ class Choice:
     finding: Finding | None
     flagged: bool
     options: list[tuple[Rationale, float | None]]  # with their scores
-    quotes: list[
-        tuple[GivenSafeguard | None, str]
-    ]  # the contract's words that give a safeguard or set it aside
+    quotes: list[tuple[GivenSafeguard | None, str]]  # the words that give a safeguard or set it aside
 
 
 class ClauseCard:

@@ -11,10 +11,9 @@ from django.utils import timezone
 from claudette.accounts.models import Workspace
 from claudette.analysis.passages import bare, keys_of
 from claudette.analysis.report import Clause, Finding, RationaleMatch, Report, SetAside, Verdict
-from claudette.documents import models as index
 from claudette.documents.bulk import batched
 from claudette.documents.configuration import current_draft, draft_of
-from claudette.documents.models import Configuration, Document
+from claudette.documents.models import Configuration, Document, IndexedClause
 from claudette.documents.reports import current_stored, judge_whole, restate
 from claudette.review.answers import Answer, Label
 from claudette.review.models import Item
@@ -60,7 +59,7 @@ def spread_verdicts(workspace_id: int, clauses: Sequence[tuple[UUID, int, str]],
     for document_id, position, key in clauses:
         places[document_id][position] = key
     # A verdict on words that are no longer one clause may bear on any other, so its document is done whole.
-    placed = index.IndexedClause.objects.filter(
+    placed = IndexedClause.objects.filter(
         workspace=workspace_id, key=OuterRef("key"), document=OuterRef("document")
     )
     strays = Item.objects.filter(~Exists(placed), document__in=owners | places.keys())
@@ -118,10 +117,8 @@ def _apply(clause: Clause, item: Item, answer: Answer, rationale: Callable[[str]
         if category not in found:
             if not level:
                 continue  # there is nothing to set aside
-            found[category], verdict.decision = (
-                Finding(category, level, 1, reasons or [NO_RATIONALE]),
-                "added",
-            )
+            verdict.decision = "added"
+            found[category] = Finding(category, level, 1, reasons or [NO_RATIONALE])
             clause.findings.append(found[category])
         found[category].verdict, because = verdict, found[category].set_aside_because
         if not isinstance(mark, Label):

@@ -38,7 +38,7 @@ def entry_or_404(request: MemberRequest, key: str) -> Entry:
 def index(request: MemberRequest) -> HttpResponse:
     """Every category under its heading. A search, a filter or a category lists the rationales."""
     entries, experts = catalogue.entries(request.workspace), expert_wording(corpora_folder())
-    headings = by_heading(catalogue.categories(entries), get_language() or "en")
+    headings = by_heading(catalogue.categories(entries), get_language())
     words = [word.casefold() for word in search_words(request)]
     wanted, show = request.GET.get("category", ""), request.GET.get("show", "")
     by_category = defaultdict(list)

@@ -45,23 +45,23 @@ def answer_badges(stored: Any) -> dict[str, object]:
 
 @register.filter
 def category_name(key: str) -> str:
-    return category_in(key, get_language() or "en").name
+    return category_in(key, get_language()).name
 
 
 @register.filter
 def group_name(key: str) -> str:
-    return translations.translated_group(key, get_language() or "en")
+    return translations.translated_group(key, get_language())
 
 
 @register.filter
 def wording(rationale: Rationale) -> str:
-    return translations.translated_rationale(rationale.id, rationale.text, get_language() or "en")
+    return translations.translated_rationale(rationale.id, rationale.text, get_language())
 
 
 @register.filter
 def safeguard_wording(safeguard: GivenSafeguard | MissingSafeguard) -> str:
     missing = isinstance(safeguard, MissingSafeguard)
-    return translations.translated_safeguard(safeguard.id, safeguard.text, get_language() or "en", missing)
+    return translations.translated_safeguard(safeguard.id, safeguard.text, get_language(), missing)
 
 
 @register.filter

@@ -4,8 +4,8 @@ from django.contrib import messages
 from django.db import transaction
 from django.forms import modelform_factory
 from django.http import Http404, HttpResponse, StreamingHttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
@@ -37,9 +37,8 @@ def progress(request: MemberRequest) -> HttpResponse:
             record(request.workspace, request.user, "review.planned", **form.cleaned_data)
             messages.success(request, _("Saved. The shares apply to clauses queued from now on."))
             return redirect(request.path)
-    return render(
-        request, "review/progress.html", {"progress": ReviewProgress(request.workspace), "form": form}
-    )
+    context = {"progress": ReviewProgress(request.workspace), "form": form}
+    return render(request, "review/progress.html", context)
 
 
 @for_document(Role.ANNOTATOR)
@@ -56,14 +55,18 @@ def data(request: MemberRequest) -> HttpResponse:
     return render(request, "review/data.html", counts | {"most": MAX_RECORDS})
 
 
-@requires(Role.ANNOTATOR)
-def export_all(request: MemberRequest, format: str) -> StreamingHttpResponse:
-    return _export(request, format, None)
+def _export(request: MemberRequest, document: Document | None = None, *, format: str) -> HttpResponseBase:
+    if format not in FORMATS:
+        raise Http404
+    write, media_type = FORMATS[format]
+    judgements = Judgement.objects.filter(workspace=request.workspace).answered()
+    records = export_records(judgements.filter(item__document=document) if document else judgements)
+    record(request.workspace, request.user, "judgements.exported", document.pk if document else "")
+    headers = {"Content-Disposition": f'attachment; filename="judgements.{format}"'}
+    return StreamingHttpResponse(write(records), content_type=media_type, headers=headers)
 
 
-@for_document(Role.ANNOTATOR)
-def export_document(request: MemberRequest, document: Document, format: str) -> StreamingHttpResponse:
-    return _export(request, format, document)
+export_all, export_document = requires(Role.ANNOTATOR)(_export), for_document(Role.ANNOTATOR)(_export)
 
 
 @requires(Role.EXPERT)
@@ -95,10 +98,8 @@ def _tell(request: MemberRequest, result: Imported) -> None:
     if count := result.known:
         said.append(ngettext("%d had been imported before.", "%d had been imported before.", count) % count)
     if count := result.edited:
-        said.append(
-            ngettext("%d edited row is now your ruling.", "%d edited rows are now your rulings.", count)
-            % count
-        )
+        rulings = ngettext("%d edited row is now your ruling.", "%d edited rows are now your rulings.", count)
+        said.append(rulings % count)
     messages.success(request, " ".join(said))
     if result.unasked:
         message = _(
@@ -109,14 +110,3 @@ def _tell(request: MemberRequest, result: Imported) -> None:
     if result.unknown_rationales:
         message = _("Some name rationales that this workspace does not have now: %(ids)s.")
         messages.warning(request, message % {"ids": ", ".join(result.unknown_rationales[:10])})
-
-
-def _export(request: MemberRequest, format: str, document: Document | None) -> StreamingHttpResponse:
-    if format not in FORMATS:
-        raise Http404
-    write, media_type = FORMATS[format]
-    judgements = Judgement.objects.filter(workspace=request.workspace).answered()
-    records = export_records(judgements.filter(item__document=document) if document else judgements)
-    record(request.workspace, request.user, "judgements.exported", document.pk if document else "")
-    headers = {"Content-Disposition": str(content_disposition_header(True, f"judgements.{format}"))}
-    return StreamingHttpResponse(write(records), content_type=media_type, headers=headers)
