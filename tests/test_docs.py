@@ -31,7 +31,11 @@ def test_every_category_is_listed():
 
 def test_every_setting_is_listed():
     def settings(paths):
-        return {name for path in paths for name in re.findall(r"CLAUDETTE_[A-Z_]*[A-Z]\b", path.read_text("utf-8"))}
+        return {
+            name
+            for path in paths
+            for name in re.findall(r"CLAUDETTE_[A-Z_]*[A-Z]\b", path.read_text("utf-8"))
+        }
 
     source = [
         path for package in ("claudette", "memnet", "rationales") for path in ROOT.glob(f"{package}/**/*.py")
