@@ -68,14 +68,15 @@ class Translator:
         """A number, or words such as a unit or a list of languages, which may have entries of their own."""
         if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", value):
             return self.number(int(value.replace(",", "")))
-        return self._entries.get(value) or ", ".join(
-            part and self.gettext(part) for part in value.split(", ")
-        )
+        choices = [value] if value in self._entries else value.split(" or ")
+        if all(choice in self._entries or choice.startswith('"') for choice in choices):
+            return self.gettext(" or ").join(map(self.gettext, choices))
+        return ", ".join(part and self.gettext(part) for part in value.split(", "))
 
     @cached_property
     def _templates(self) -> list[tuple[str, str, str]]:
         """How each English sentence opens, its pattern and its translation. The wordiest come first."""
-        sentences = [key for key in self._entries if isinstance(key, str) and key.endswith((".", "?"))]
+        sentences = [key for key in self._entries if isinstance(key, str) and key.endswith((".", "?", ":"))]
         sentences.sort(key=lambda english: -len(_PLACEHOLDER.sub("", english)))
         return [
             (english.partition("%")[0], _pattern(english), self._entries[english]) for english in sentences

@@ -90,6 +90,11 @@ class Category:
     fixing: dict[str, Any] = field(default_factory=dict, hash=False, repr=False)  # its FIXING_KEYS
 
 
+def gettext_noop(message: str) -> str:
+    """Marks an error for the site's catalogues, which translate it when it is shown."""
+    return message
+
+
 def _read(path: Path) -> dict[str, Any]:
     return tomllib.loads(path.read_text("utf-8"))
 

@@ -12,6 +12,7 @@ from typing import Any, ClassVar
 import msgspec
 
 from rationales.catalogue import CATEGORIES, SAFEGUARDS, UNDERCUT, Needs
+from rationales.catalogue import gettext_noop as _
 
 MAX_PACK_BYTES = 5_000_000
 MAX_RATIONALES = 2_000
@@ -48,19 +49,25 @@ class Rationale:
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"\w[\w.-]{0,79}", self.id):
-            raise PackError("the id must be 1 to 80 letters, digits, dots, hyphens or underscores")
+            raise PackError(_("the id must be 1 to 80 letters, digits, dots, hyphens or underscores."))
         if not re.fullmatch(r"[^\W\d_]\w{0,59}", self.category) or self.category != self.category.lower():
-            raise PackError("the category must be lower-case words joined by underscores, like hidden_fees")
+            raise PackError(
+                _("the category must be lower-case words joined by underscores, like hidden_fees.")
+            )
         if self.level not in (2, 3):
-            raise PackError("the level must be 2 (potentially unfair) or 3 (clearly unfair)")
+            raise PackError(_("the level must be 2 (potentially unfair) or 3 (clearly unfair)."))
         if max(len(self.examples), len(self.counterexamples)) > MAX_EXAMPLES:
-            raise PackError(f"a rationale takes at most {MAX_EXAMPLES} examples, and as many counterexamples")
+            message = _("a rationale takes at most %(count)d examples, and as many counterexamples.")
+            raise PackError(message % {"count": MAX_EXAMPLES})
         if not all(needed and set(needed) <= SAFEGUARDS.keys() for needed in self.needs):
-            raise PackError(f"`needs` holds lists of these safeguards: {', '.join(SAFEGUARDS)}")
+            raise PackError(
+                _("`needs` holds lists of these safeguards: %(ids)s.") % {"ids": ", ".join(SAFEGUARDS)}
+            )
         optional = filter(None, (self.remedy, self.wording))
         for text in (self.text, *self.examples, *self.counterexamples, *optional):
             if not text.strip() or len(text) > MAX_TEXT_CHARACTERS:
-                raise PackError(f"the text and each example must have 1 to {MAX_TEXT_CHARACTERS} characters")
+                message = _("the text and each example must have 1 to %(count)d characters.")
+                raise PackError(message % {"count": MAX_TEXT_CHARACTERS})
 
 
 class Retirement(Rationale):
@@ -71,26 +78,27 @@ class Retirement(Rationale):
 
 def parse_pack(data: bytes) -> list[Rationale]:
     if len(data) > MAX_PACK_BYTES:
-        raise PackError(f"The pack is larger than {MAX_PACK_BYTES:,} bytes.")
+        raise PackError(_("The pack is larger than %(count)s bytes.") % {"count": f"{MAX_PACK_BYTES:,}"})
     try:
         pack = tomllib.loads(data.decode("utf-8-sig"))
     except UnicodeDecodeError:
-        raise PackError("The pack is not UTF-8, which TOML requires. Save it again as UTF-8.") from None
+        raise PackError(_("The pack is not UTF-8, which TOML requires. Save it again as UTF-8.")) from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise PackError(f"The pack is not valid TOML: {error}") from None
+        raise PackError(_("The pack is not valid TOML:") + f" {error}") from None
     entries = pack.pop("rationale", None)
     if pack or not isinstance(entries, list) or not entries:
-        raise PackError("A pack holds one or more [[rationale]] tables, and nothing else.")
+        raise PackError(_("A pack holds one or more [[rationale]] tables, and nothing else."))
     if len(entries) > MAX_RATIONALES:
-        raise PackError(f"A pack holds at most {MAX_RATIONALES:,} rationales.")
+        raise PackError(_("A pack holds at most %(count)s rationales.") % {"count": f"{MAX_RATIONALES:,}"})
     rationales = [_parse_entry(entry, number) for number, entry in enumerate(entries, 1)]
     repeated, times = Counter(rationale.id for rationale in rationales).most_common(1)[0]
     if times > 1:
-        raise PackError(f"The id {repeated} is used {times} times.")
+        raise PackError(_("The id %(id)s is used %(count)d times.") % {"id": repeated, "count": times})
     return rationales
 
 
 def _parse_entry(entry: Any, number: int) -> Rationale:
+    place = _("Rationale %(number)d:") % {"number": number}
     try:
         entry = msgspec.convert(entry, dict[str, Any])
         retired = msgspec.convert(entry.pop("retired", False), bool)
@@ -99,11 +107,11 @@ def _parse_entry(entry: Any, number: int) -> Rationale:
         # msgspec leaves defaults unset, and `replace` sets them.
         rationale = replace(msgspec.convert(entry, Retirement if retired else Rationale))
     except msgspec.ValidationError as error:
-        raise PackError(f"Rationale {number}: {error}") from None
+        raise PackError(f"{place} {error}") from None
     # A misspelt `examples` would otherwise be dropped without a word.
     if unknown := entry.keys() - vars(rationale).keys():
-        known = ", ".join([*vars(rationale), "retired"])
-        raise PackError(f"Rationale {number}: unknown key {min(unknown)!r}. The keys are {known}.")
+        cause = _("unknown key %(key)s. The keys are:") % {"key": repr(min(unknown))}
+        raise PackError(f"{place} {cause} {', '.join(vars(rationale))}, retired.")
     return rationale
 
 

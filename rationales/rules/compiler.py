@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from rationales.catalogue import CATEGORIES
+from rationales.catalogue import gettext_noop as _
 from rationales.packs import Rationale
 from rationales.rules import vocabulary
 from rationales.rules.formulas import (
@@ -44,22 +45,19 @@ _BEFORE_COMMENT = re.compile(rf"(?:{vocabulary.PHRASE}|[^#])*")
 def rule_lines(text: str) -> list[tuple[int, str]]:
     """Each line that holds a rule, with its number and without its comment."""
     if len(text) > MAX_CHARACTERS:
-        raise RuleError(
-            1, f"The rules are longer than {MAX_CHARACTERS:,} characters.", "Is this a rules file?"
-        )
+        cause = _("The rules are longer than %(count)s characters.")
+        raise RuleError(1, cause, _("Is this a rules file?"), count=f"{MAX_CHARACTERS:,}")
     lines = []
     for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         if len(line) > MAX_LINE_CHARACTERS:
-            raise RuleError(
-                number, f"The line is longer than {MAX_LINE_CHARACTERS:,} characters.", "Split it."
-            )
+            cause = _("The line is longer than %(count)s characters.")
+            raise RuleError(number, cause, _("Split it."), count=f"{MAX_LINE_CHARACTERS:,}")
         visible = "".join(c for c in unicodedata.normalize("NFC", line) if unicodedata.category(c) != "Cf")
         if code := " ".join(_BEFORE_COMMENT.findall(visible)[0].split()):
             lines.append((number, code))
     if len(lines) > MAX_RULES:
-        raise RuleError(
-            lines[MAX_RULES][0], f"There are more than {MAX_RULES} rules.", 'Join some with "or".'
-        )
+        cause = _("There are more than %(count)d rules.")
+        raise RuleError(lines[MAX_RULES][0], cause, _('Join some with "or".'), count=MAX_RULES)
     return lines
 
 
@@ -77,7 +75,8 @@ class Compiler:
         from lark import UnexpectedInput
 
         if text.count("(") > MAX_BRACKETS:
-            raise RuleError(line, f"The rule has more than {MAX_BRACKETS} brackets.", "Split it.")
+            cause = _("The rule has more than %(count)d brackets.")
+            raise RuleError(line, cause, _("Split it."), count=MAX_BRACKETS)
         # A new category must not change the meaning of a rule that made sense without it.
         with suppress(UnexpectedInput):
             return _Sentence(self, text, line).rule(*vocabulary.parser_for(self._clear).parse(text).children)
@@ -105,8 +104,8 @@ class _Sentence:
         allowed = vocabulary.LEVEL_WORDS[plain(level or "unfair")]
         if bool(negated) != (strength == "never"):
             if allowed == {POTENTIALLY}:
-                fix = 'Write "not unfair" or "clearly unfair".'
-                raise RuleError(self.line, '"Not potentially unfair" could mean two things.', fix)
+                fix = _('Write "not unfair" or "clearly unfair".')
+                raise RuleError(self.line, _('"Not potentially unfair" could mean two things.'), fix)
             allowed = LEVELS - allowed
         says_unfair = FAIR not in allowed
         exceptions = [Not(self.condition(tree, "it")) for tree in (early_unless, late_unless) if tree]
@@ -117,8 +116,8 @@ class _Sentence:
         else:
             categories = required or self.known.categories
             if required is None and FAIR not in allowed:
-                fix = 'Name one: "is arbitration and ...", or "... then it is clearly unfair arbitration".'
-                raise RuleError(self.line, "The rule does not say which category it is about.", fix)
+                fix = _('Name one: "is arbitration and ...", or "... then it is clearly unfair arbitration".')
+                raise RuleError(self.line, _("The rule does not say which category it is about."), fix)
         if not category or required == categories:
             allowed |= {FAIR}  # it speaks only of findings that are there
         because = reason and self.reason(reason.children[0], categories, adds=FAIR not in allowed)
@@ -130,15 +129,15 @@ class _Sentence:
             return self.phrase(token)
         rationale = self.rationale(token)
         if adds and rationale.category not in categories:
-            cause = f"{rationale.id} is a rationale of another category."
-            raise RuleError(self.line, cause, "Name one of this category, or give your own in quotes.")
+            fix = _("Name one of this category, or give your own in quotes.")
+            raise RuleError(self.line, _("%(id)s is a rationale of another category."), fix, id=rationale.id)
         return rationale
 
     def condition(self, tree: Any, subject: str) -> Formula:
         words = {token.type for token in tree.children[1::2]}
         if len(words) > 1:
-            fix = 'Add brackets: is arbitration and (mentions "a" or mentions "b").'
-            raise RuleError(self.line, '"And" and "or" are mixed, which can be read in two ways.', fix)
+            fix = _('Add brackets: is arbitration and (mentions "a" or mentions "b").')
+            raise RuleError(self.line, _('"And" and "or" are mixed, which can be read in two ways.'), fix)
         connective: type[And] | type[Or] = Or if words == {"OR"} else And
         # A statement with no subject goes on about the last one named.
         groups: list[tuple[str, list[Formula]]] = [("it", [])]
@@ -159,8 +158,8 @@ class _Sentence:
     def term(self, tree: Any, subject: str) -> Formula:
         if tree.data == "condition":
             if subject in WITNESSES and any(map(_subject_of, tree.iter_subtrees())):
-                cause = f'The brackets go on about "{subject}", but name another subject.'
-                raise RuleError(self.line, cause, "Start the brackets with a subject.")
+                cause = _('The brackets go on about "%(subject)s", but name another subject.')
+                raise RuleError(self.line, cause, _("Start the brackets with a subject."), subject=subject)
             return self.condition(tree, subject)
         if tree.data == "acts":
             only, party, negated = tree.children
@@ -170,8 +169,10 @@ class _Sentence:
         predicate = tree.children[1]
         negated, *arguments = predicate.children
         if subject in PARTS and predicate.data not in ("mentions", "like"):
-            cause = f'"{subject.capitalize()}" can only mention something or be like it.'
-            raise RuleError(self.line, cause, 'To go back to the clause, write "and it is ...".')
+            cause = _('"%(subject)s" can only mention something or be like it.') % {
+                "subject": subject.capitalize()
+            }
+            raise RuleError(self.line, cause, _('To go back to the clause, write "and it is ...".'))
         formula = self.predicate(predicate.data, arguments, subject)
         if subject in PLACES:
             # A section can mention "a" in one clause and "b" in another.
@@ -194,8 +195,8 @@ class _Sentence:
         tokens = arguments[-1].children
         words = {word for token in tokens[1::2] for word in re.findall(r"\w+", token.lower())}
         if len(words) > 1:
-            fix = 'Repeat the verb: mentions "a" or "b" and mentions "c".'
-            raise RuleError(self.line, 'A list of phrases mixes "and" with "or".', fix)
+            fix = _('Repeat the verb: mentions "a" or "b" and mentions "c".')
+            raise RuleError(self.line, _('A list of phrases mixes "and" with "or".'), fix)
         phrases = map(self.phrase, tokens[::2])
         if verb == "like":
             tests: list[Formula] = [
@@ -224,16 +225,16 @@ class _Sentence:
             return found
         closest = nearest(token, list(self.known.rationales))
         suggestion = closest and self.text[: token.start_pos] + closest + self.text[token.end_pos :]
-        fix = (
-            f"Did you mean {closest}?"
-            if closest
-            else "Give an id such as TER-24, or put your words in quotes."
+        unknown = _("Give an id such as TER-24, or put your words in quotes.")
+        fix = _("Did you mean %(words)s?") if closest else unknown
+        raise RuleError(
+            self.line, _("There is no rationale %(id)s."), fix, suggestion, id=token, words=closest
         )
-        raise RuleError(self.line, f"There is no rationale {token}.", fix, suggestion)
 
     def phrase(self, token: Any) -> str:
         if not pieces_of(token[1:-1]):
-            raise RuleError(self.line, f"The phrase {token} has no words.", "Put a word between the quotes.")
+            cause = _("The phrase %(words)s has no words.")
+            raise RuleError(self.line, cause, _("Put a word between the quotes."), words=token)
         return token[1:-1].strip()
 
 

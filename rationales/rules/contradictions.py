@@ -12,6 +12,7 @@ from functools import cache, partial
 from itertools import combinations
 
 from rationales.catalogue import LEVEL_NAMES
+from rationales.catalogue import gettext_noop as _
 from rationales.rules.circuit import FALSE, TRUE, Circuit
 from rationales.rules.formulas import LEVELS, UNFAIR, Formula, Is, Mentions, Rule, RuleError, Some, walk
 from rationales.rules.phrases import pieces_of
@@ -39,8 +40,8 @@ def find_contradictions(rules: Sequence[Rule]) -> tuple[list[RuleError], list[Ru
         }
         for rule in rules:
             if not any(applies[rule.line, category] in along for category in rule.categories):
-                fix = "Its conditions exclude each other, or already say what it concludes."
-                errors[rule.line] = RuleError(rule.line, "The rule can never apply.", fix)
+                fix = _("Its conditions exclude each other, or already say what it concludes.")
+                errors[rule.line] = RuleError(rule.line, _("The rule can never apply."), fix)
         for first, second, category in _opposed(rules):
             pair = applies[first.line, category], applies[second.line, category]
             always = any(b in along.get(a, ()) and not possible(a, -b) for a, b in (pair, pair[::-1]))
@@ -50,10 +51,9 @@ def find_contradictions(rules: Sequence[Rule]) -> tuple[list[RuleError], list[Ru
             if not possible(at_worst[first.line, category], at_worst[second.line, category]):
                 continue
             if harmless:
-                cause = (
-                    f"Where this rule and the one on line {first.line} both apply, the finding is removed."
-                )
-                warnings[second.line] = RuleError(second.line, cause, 'Add "unless ..." to keep it.')
+                cause = _("Where this rule and the one on line %(first)d both apply, the finding is removed.")
+                fix = _('Add "unless ..." to keep it.')
+                warnings[second.line] = RuleError(second.line, cause, fix, first=first.line)
             else:
                 errors[second.line] = _contradiction(first, second, always)
     return list(errors.values()), list(warnings.values())
@@ -66,15 +66,19 @@ def _opposed(rules: Sequence[Rule]) -> Iterator[tuple[Rule, Rule, str]]:
 
 
 def _contradiction(first: Rule, second: Rule, always: bool) -> RuleError:
-    names = {frozenset(): "not unfair", UNFAIR: "unfair"} | {frozenset({n}): LEVEL_NAMES[n] for n in UNFAIR}
+    names = {frozenset({level}): LEVEL_NAMES[level] for level in UNFAIR}
+    names |= {frozenset(): _("not unfair"), UNFAIR: _("unfair")}
     one, other = (names[rule.allowed & UNFAIR] for rule in (first, second))
-    where = "" if always else " on any clause that fits both"
-    cause = (
-        f"This rule contradicts the rule on line {first.line}{where}: it says {other}, and that one {one}."
-    )
-    fix = 'Add "unless ..." to one so that they cannot meet, or make one "probably".'
+    cause = _("This rule contradicts the rule on line %(first)d: it says %(other)s, and that one %(one)s.")
+    if not always:
+        cause = _(
+            "This rule contradicts the rule on line %(first)d on any clause that fits both: "
+            "it says %(other)s, and that one %(one)s."
+        )
+    fix = _('Add "unless ..." to one so that they cannot meet, or make one "probably".')
     softened = _CONCLUSION.sub(lambda m: f"{m[1]} probably{' not' * bool(m[2])}", second.text)
-    return RuleError(second.line, cause, fix, softened if softened != second.text else None)
+    suggestion = softened if softened != second.text else None
+    return RuleError(second.line, cause, fix, suggestion, first=first.line, one=one, other=other)
 
 
 class _Encoder:

@@ -17,9 +17,15 @@ Relation = Literal["next", "previous", "neighbour", "qualifier", "next_qualifier
 
 
 class RuleError(ValueError):
-    """A rule cannot be used. `suggestion`, where there is one, is the whole line put right."""
+    """A rule cannot be used. `suggestion`, where there is one, is the whole line put right.
 
-    def __init__(self, line: int, cause: str, fix: str, suggestion: str | None = None) -> None:
+    `values` fill the placeholders of `cause` and `fix`.
+    """
+
+    def __init__(
+        self, line: int, cause: str, fix: str, suggestion: str | None = None, **values: object
+    ) -> None:
+        cause, fix = (cause % values, fix % values) if values else (cause, fix)
         super().__init__(line, cause, fix, suggestion)
         self.line, self.cause, self.fix, self.suggestion = line, cause, fix, suggestion
 
