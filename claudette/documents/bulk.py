@@ -2,9 +2,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections
-from django.db.models import Field, Model
+from django.db.models import BooleanField, CharField, Field, IntegerField, Model, TextField
 
 T = TypeVar("T")
+M = TypeVar("M", bound=Model)
 
 
 def batched(values: Sequence[T], size: int = 500) -> Iterator[Sequence[T]]:
@@ -19,7 +20,7 @@ def insert_rows(
 
     `shared` has the fields that are the same in every row.
     """
-    fields: list[Field] = [model._meta.get_field(name) for name in (*shared, *names)]  # type: ignore[misc]
+    fields = _fields(model, [*shared, *names])
     prefix = [
         field.get_db_prep_save(value, connection)
         for field, value in zip(fields, shared.values(), strict=False)
@@ -36,16 +37,32 @@ def insert_rows(
             cursor.executemany(f"INSERT INTO {target} VALUES ({marks})", [(*prefix, *row) for row in rows])
 
 
-def update_rows(model: type[Model], names: Sequence[str], changed: Iterable[Model]) -> None:
+def insert_objects(model: type[M], new: Iterable[M]) -> None:
+    """Several times quicker than `bulk_create`, but it leaves their ids unset."""
+    names = [field.name for field in model._meta.concrete_fields if not field.primary_key]
+    insert_rows(model, {}, names, _rows(model, names, new))
+
+
+def update_rows(model: type[M], names: Sequence[str], changed: Iterable[M]) -> None:
     """One prepared statement for them all, where `bulk_update` would build an expression for each value."""
-    fields: list[Field] = [model._meta.get_field(name) for name in (*names, "id")]  # type: ignore[misc]
+    if rows := _rows(model, [*names, "id"], changed):
+        table, quote = model._meta.db_table, connection.ops.quote_name
+        values = ", ".join(f"{quote(str(field.column))} = %s" for field in _fields(model, names))
+        with connection.cursor() as cursor:
+            cursor.executemany(f"UPDATE {quote(table)} SET {values} WHERE id = %s", rows)
+
+
+def _fields(model: type[Model], names: Iterable[str]) -> list[Field]:
+    return [model._meta.get_field(name) for name in names]  # type: ignore[misc]
+
+
+def _rows(model: type[M], names: Sequence[str], objects: Iterable[M]) -> list[list[Any]]:
+    """Their values as the database takes them. Texts and numbers need no preparing."""
+    fields = _fields(model, names)
+    rows = [[getattr(each, field.attname) for field in fields] for each in objects]
     database = connections[DEFAULT_DB_ALIAS]  # `connection` looks it up anew at each use
-    *values, which = (f"{database.ops.quote_name(str(field.column))} = %s" for field in fields)
-    table = database.ops.quote_name(model._meta.db_table)
-    rows = [
-        [field.get_db_prep_save(getattr(each, field.attname), database) for field in fields]
-        for each in changed
-    ]
-    if rows:
-        with database.cursor() as cursor:
-            cursor.executemany(f"UPDATE {table} SET {', '.join(values)} WHERE {which}", rows)
+    for column, field in enumerate(fields):
+        if not isinstance(field, CharField | TextField | IntegerField | BooleanField):
+            for row in rows:
+                row[column] = field.get_db_prep_save(row[column], database)
+    return rows

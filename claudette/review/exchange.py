@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
+from operator import attrgetter
 from uuid import UUID, uuid5
 
 import msgspec
@@ -17,7 +17,7 @@ from claudette.accounts.access import scoped
 from claudette.accounts.audit import record as record_event
 from claudette.accounts.models import Workspace
 from claudette.analysis.passages import bare
-from claudette.documents.bulk import batched, update_rows
+from claudette.documents.bulk import batched, insert_objects, update_rows
 from claudette.documents.models import Document, IndexedClause, StoredReport, text_hash
 from claudette.documents.reports import lock_workspace, readable
 from claudette.review.answers import Answer, AnswerError, AnswerTerms
@@ -29,16 +29,8 @@ from rationales import CATEGORIES, FIRST_RELEASE_CATEGORIES
 _NAMESPACE = UUID("5f0c1d0e-6d1b-4a57-9b1e-3c2a8f7d4e60")
 _LATER_FIELDS = ("set_aside", "list_items", "heading", "document_digest")  # when empty, no part of an id
 _PLACE = ["document", "position", "language", "lead_in", "list_items", "heading", "text", "text_hash", "key"]
+_identity = attrgetter("key", "document_name", "origin")  # of an item that has no document
 _SOURCE = ["document_name", "origin", "document_digest"]
-
-
-@dataclass
-class Imported:
-    added: int = 0
-    edited: int = 0
-    known: int = 0
-    unasked: bool = False  # whether rows with no `fair` leave categories uncovered
-    unknown_rationales: Sequence[str] = ()  # kept, since they may be retired ones
 
 
 def export_records(judgements: QuerySet[Judgement]) -> Iterator[Record]:
@@ -65,18 +57,17 @@ def export_records(judgements: QuerySet[Judgement]) -> Iterator[Record]:
         )
 
 
-@transaction.atomic
-def import_records(workspace: Workspace, records: dict[int, Record], user: User) -> Imported:
+def import_records(workspace: Workspace, records: dict[int, Record], user: User) -> "Import":
     """All or nothing. What the workspace has already is left alone, so a file can be imported twice."""
-    lock_workspace(workspace.pk)
-    importer = _Importer(workspace, records, user)
-    for lines in batched(list(records)):
-        importer.store(lines)
-    for document, claimed in _claims(workspace):
-        importer.keys |= _adopt(document, [item for item in claimed if item.pk and not item.document_id])
-    settle_keys(workspace.pk, importer.keys)
-    record_event(workspace, user, "judgements.imported", added=importer.result.added + importer.result.edited)
-    return importer.result
+    imported = Import(workspace, records, user)
+    with transaction.atomic():
+        lock_workspace(workspace.pk)
+        keys = {key for lines in batched(list(records)) for key in imported.store(lines)}
+        for document, claimed in _claims(workspace):
+            keys |= _adopt(document, [item for item in claimed if item.pk and not item.document_id])
+        settle_keys(workspace.pk, keys)
+        record_event(workspace, user, "judgements.imported", added=imported.added + imported.edited)
+    return imported
 
 
 def adopt(document: Document) -> None:
@@ -140,11 +131,8 @@ def _adopt(document: Document, found: list[Item]) -> set[str]:
 
 def unused_imports(workspace: Workspace) -> QuerySet[Item]:
     """Those that have no document, and give no stored report a verdict either."""
-    return (
-        scoped(workspace, Item)
-        .filter(document=None)
-        .exclude(key__in=scoped(workspace, IndexedClause).values("key"))
-    )
+    stored = scoped(workspace, IndexedClause).values("key")
+    return scoped(workspace, Item).filter(document=None).exclude(key__in=stored)
 
 
 def _clauses_of(document: Document, items: Sequence[Item]) -> dict[Item, IndexedClause]:
@@ -169,22 +157,26 @@ def _digest_of(document: Document) -> str:
     return text_hash(stored.report().text) if stored else ""
 
 
-class _Importer:
-    """Stores records apart from any document."""
+class Import:
+    """Stores records apart from any document, and counts them."""
 
     def __init__(self, workspace: Workspace, records: dict[int, Record], user: User) -> None:
         self._workspace, self._records, self._user = workspace, records, user
         self._terms = terms = AnswerTerms.today(workspace)
         self._by_token: dict[UUID, Record] = {}
-        self.keys: set[str] = set()
+        # Made before the workspace is locked, since sketching their words takes long.
+        self._items = {line: _item_of(record, workspace) for line, record in records.items()}
+        self.added = self.edited = self.known = 0
+        self.unasked = False  # whether rows with no `fair` leave categories uncovered
         marks = [pair for record in records.values() for pair in record.marks.items()]
         # A file that lists no fair categories may be older than some. It speaks only for those it must know.
         own = terms.categories.keys() - CATEGORIES.keys()
         self._assumed = {*FIRST_RELEASE_CATEGORIES, *own, *(category for category, _ in marks)}
-        unknown = {key for _, each in marks for key in each.rationales} - terms.memory.keys()
-        self.result = Imported(unknown_rationales=sorted(unknown))
+        named = {key for _, each in marks for key in each.rationales}
+        self.unknown_rationales = sorted(named - terms.memory.keys())  # kept, since they may be retired ones
 
-    def store(self, lines: Sequence[int]) -> None:
+    def store(self, lines: Sequence[int]) -> set[str]:
+        """Returns the keys of the clauses that have a new judgement."""
         tokens = {line: self._records[line].id or _made_id(self._records[line]) for line in lines}
         judgements = scoped(self._workspace, Judgement)
         known = {
@@ -195,18 +187,19 @@ class _Importer:
             with at_line(line):
                 if self._by_token.setdefault(token, self._records[line]) != self._records[line]:
                     raise AnswerError(_("An earlier line has the same id. Leave the id empty in new lines."))
-                steps.append(self._step(self._records[line], token, known.get(token)))
+                steps.append(self._step(line, token, known.get(token)))
         had = judgements.filter(token__in=[step.token for step in steps]).values_list("token", flat=True)
         fresh = {step.token: step for step in steps}
         for token in had:
             del fresh[token]
         edited = sum(step.item_id is not None for step in fresh.values())
-        self.result.edited += edited
-        self.result.added += len(fresh) - edited
-        self.result.known += len(steps) - len(fresh)
-        self._save(list(fresh.values()))
+        self.edited += edited
+        self.added += len(fresh) - edited
+        self.known += len(steps) - len(fresh)
+        return self._save(list(fresh.values()))
 
-    def _step(self, record: Record, token: UUID, known: Judgement | None) -> Judgement:
+    def _step(self, line: int, token: UUID, known: Judgement | None) -> Judgement:
+        record = self._records[line]
         if not record.text.strip():
             raise AnswerError(_("The text is empty."))
         if known and bare(record.text) != bare(known.item.text):
@@ -215,7 +208,8 @@ class _Importer:
             )
         earlier = (known and known.said) or Answer()
         answer = self._answer(record, earlier)
-        step = Judgement(workspace=self._workspace, source=Judgement.Source.IMPORT, answer=answer.dump())
+        step = Judgement(workspace=self._workspace, source=Judgement.Source.IMPORT, token=token)
+        step.answer = answer.dump()
         if known and answer != earlier:  # edited since it was exported, which is the importing expert's word
             step.token = uuid5(token, repr(sorted(answer.marks.items())) + repr(answer.fair))
             step.item, step.kind = known.item, Judgement.Kind.RULING
@@ -225,20 +219,15 @@ class _Importer:
         when = timezone.make_aware(when) if timezone.is_naive(when) else when
         if when.year < 1970 or when > timezone.now():
             raise AnswerError(_("created_at must be a time in the past."))
-        step.token, step.kind, step.created_at = token, record.kind, when
+        step.item, step.kind, step.created_at = self._items[line], record.kind, when
         step.author = record.author.strip() or str(self._user)
         step.user = self._user if step.author == str(self._user) else None
-        copied = ("lead_in", "list_items", "heading", "language", "audit", "document_digest")
-        fields = {name: getattr(record, name) for name in copied}
-        source = {"document_name": record.document.strip(), "origin": str(record.document_id or "")}
-        step.item = Item.new(record.text, workspace=self._workspace, **fields, **source)
         return step
 
     def _answer(self, record: Record, earlier: Answer) -> Answer:
         listed = set(record.fair or ())
-        both = record.unfair.keys() & record.set_aside.keys() | (record.marks.keys() & listed) - {
-            *earlier.fair
-        }
+        also_fair = (record.marks.keys() & listed) - {*earlier.fair}
+        both = also_fair | (record.unfair.keys() & record.set_aside.keys())
         if both:
             message = _("The category %(category)s is both fair and unfair, or set aside. Give it only once.")
             raise AnswerError(message % {"category": min(both)})
@@ -246,23 +235,34 @@ class _Importer:
             listed = listed - {ALL} | self._terms.categories.keys()
         elif not listed and not earlier.decisions:
             listed = self._assumed
-            self.result.unasked = bool(self._terms.categories.keys() - listed)
+            self.unasked = bool(self._terms.categories.keys() - listed)
         answer = Answer.complete(record.marks, listed | earlier.decisions.keys())
         self._terms.check(answer, retired_too=True)
         return answer
 
-    def _save(self, steps: list[Judgement]) -> None:
+    def _save(self, steps: list[Judgement]) -> set[str]:
         keys = {step.item.key for step in steps}
-        self.keys |= keys
-        existing = scoped(self._workspace, Item).filter(document=None, key__in=keys)
-        items = {(item.key, item.document_name, item.origin): item for item in existing}
+        homeless = scoped(self._workspace, Item).filter(document=None, key__in=keys)
+        items = {_identity(item): item for item in homeless.all()}
         for step in steps:
             if not (new := step.item).pk:
-                step.item = items.setdefault((new.key, new.document_name, new.origin), new)
+                step.item = items.setdefault(_identity(new), new)
                 step.item.audit |= new.audit
-        Item.objects.filter(pk__in=[item.pk for item in existing if item.audit]).update(audit=True)
-        Item.objects.bulk_create([item for item in items.values() if not item.pk])
-        Judgement.objects.bulk_create(steps)
+        update_rows(Item, ["audit"], [item for item in items.values() if item.pk and item.audit])
+        insert_objects(Item, [item for item in items.values() if not item.pk])
+        for row in homeless.values_list("id", "key", "document_name", "origin", named=True):
+            items[_identity(row)].pk = row.id
+        for step in steps:
+            step.item_id = step.item.pk
+        insert_objects(Judgement, steps)
+        return keys
+
+
+def _item_of(record: Record, workspace: Workspace) -> Item:
+    copied = ("lead_in", "list_items", "heading", "language", "audit", "document_digest")
+    fields = {name: getattr(record, name) for name in copied}
+    source = {"document_name": record.document.strip(), "origin": str(record.document_id or "")}
+    return Item.new(record.text, workspace_id=workspace.pk, **fields, **source)
 
 
 def _made_id(record: Record) -> UUID:

@@ -17,6 +17,7 @@ from claudette.review.models import Item, Judgement
 from claudette.review.verdicts import spread_verdicts
 
 Kind = Judgement.Kind
+_WEIGHED = ["key", "document", "challenged_at", "opinions_wanted"]
 OUTCOME = ["waiting", "disputed", "verdict", "ruled", "decided_by", "decided_at"]
 
 
@@ -69,7 +70,7 @@ def settle_keys(workspace_id: int, keys: Collection[str]) -> None:
     clauses: list[tuple[UUID, int, str]] = []
     owners: set[UUID] = set()
     for some in batched(sorted(set(keys))):
-        items = list(Item.objects.filter(workspace=workspace_id, key__in=some))
+        items = list(Item.objects.filter(workspace=workspace_id, key__in=some).only(*_WEIGHED, *OUTCOME))
         logs = _logs(items)
         marked = {item.key for item in items if _is_marked(item)}
         for item in items:

@@ -18,7 +18,7 @@ from claudette.documents.reports import lock_workspace
 from claudette.documents.views.guard import for_document
 from claudette.review.answers import AnswerError
 from claudette.review.card import precedents
-from claudette.review.exchange import Imported, export_records, import_records, unused_imports
+from claudette.review.exchange import Import, export_records, import_records, unused_imports
 from claudette.review.models import Item, Judgement, Plan
 from claudette.review.progress import ReviewProgress
 from claudette.review.records import MAX_BYTES, MAX_RECORDS, read_records, write_csv, write_jsonl
@@ -93,7 +93,7 @@ def delete_imported(request: MemberRequest) -> HttpResponse:
     return redirect("review:data")
 
 
-def _tell(request: MemberRequest, result: Imported) -> None:
+def _tell(request: MemberRequest, result: Import) -> None:
     said = [ngettext("Imported %d judgement.", "Imported %d judgements.", result.added) % result.added]
     if count := result.known:
         said.append(ngettext("%d had been imported before.", "%d had been imported before.", count) % count)
