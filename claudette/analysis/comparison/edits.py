@@ -23,8 +23,9 @@ def edits(old: ClauseWords, new: ClauseWords, renumbered: dict[str, str]) -> lis
     """`renumbered` maps old section numbers to new ones; a reference that follows it is no edit."""
     if old.key == new.key:
         return []
-    same = Indel.opcodes(old.words, new.words).as_matching_blocks()  # the last is empty, and at the end
-    gaps = [[i + size, a, j + size, b] for (i, j, size), (a, b, _) in pairwise([(0, 0, 0), *same])]
+    blocks = Indel.opcodes(old.words, new.words).as_matching_blocks()  # the last is empty, and at the end
+    same = [(0, 0, 0), *((block.a, block.b, block.size) for block in blocks)]
+    gaps = [[i + size, next_i, j + size, next_j] for (i, j, size), (next_i, next_j, _) in pairwise(same)]
     real = [gap for gap in gaps if not _is_same(old, new, gap, renumbered)]
     return [Edit(_span(old, i1, i2), _span(new, j1, j2)) for i1, i2, j1, j2 in _bridged(real)]
 
