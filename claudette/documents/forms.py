@@ -12,9 +12,8 @@ from django.utils.translation import gettext_lazy as _
 
 from claudette.analysis.report import Failure
 from claudette.documents.submitting import Submission
-from claudette.reading.document import LimitError
 from claudette.reading.languages import ANY
-from claudette.reading.limits import MAX_BYTES, MEGABYTE
+from claudette.reading.limits import BYTES
 
 SAMPLE_NAME = "Plumwhistle Terms of Service (sample).md"
 
@@ -66,7 +65,7 @@ def _name_of_pasted(text: str) -> str:
 
 
 def _from_file(file: UploadedFile) -> Submission:
-    if (file.size or 0) > MAX_BYTES:
-        refusal = LimitError(MAX_BYTES // MEGABYTE, "MB")
+    if (file.size or 0) > BYTES.most:
+        refusal = BYTES.error()
         return Submission(file.name or "", failure=Failure(refusal.code, refusal.message))
     return Submission(file.name or "", file.read())

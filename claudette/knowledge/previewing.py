@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import Any
 
 import msgspec
-from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from claudette.accounts.access import scoped
@@ -18,13 +17,13 @@ from claudette.documents.cache import ClauseCache
 from claudette.documents.configuration import Draft, current_draft
 from claudette.documents.models import Document, IndexedClause
 from claudette.documents.reports import load_report, readable
+from claudette.documents.views.guard import translated
 from claudette.knowledge.editing import Amendment, draft_after
 from claudette.knowledge.models import Trial
 from claudette.leases.claims import cancel, release
 from claudette.leases.health import worker_problem
 from claudette.leases.models import LeasedJob
 from claudette.review.verdicts import add_verdicts
-from claudette.translation import translator
 
 MAX_DOCUMENTS, MAX_FOR_RULES = 100, 1_000  # rules alone need no clause scored again
 TURN_SECONDS = 1  # then waiting uploads go first
@@ -122,7 +121,7 @@ def _kind(old: Finding | None, new: Finding | None) -> str:
 
 def problem_of(job: LeasedJob) -> str:
     """Why it waits, or why it failed."""
-    return worker_problem(job.queue) if job.pending else translator(get_language()).stored(job.error)
+    return worker_problem(job.queue) if job.pending else translated(job.error)
 
 
 def trial_context(trial: Trial) -> dict[str, Any]:

@@ -71,10 +71,6 @@ class DatedForm(forms.Form):
         widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
     )
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.label_suffix = ""
-
 
 class VersionForm(DatedForm):
     file = forms.FileField(label=_("File"), widget=forms.FileInput({"accept": ",".join(sorted(SUFFIXES))}))

@@ -10,11 +10,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from claudette.accounts import throttle
-from claudette.accounts.access import MemberRequest, requires, scoped
+from claudette.accounts.access import MemberRequest, owned, requires, scoped
 from claudette.accounts.models import Role
 from claudette.documents import configuration
 from claudette.documents.configuration import current_draft
-from claudette.documents.views.guard import refusal, show
+from claudette.documents.views.guard import refusal, show, translated
 from claudette.knowledge.editing import Amendment, StaleEditError
 from claudette.knowledge.previewing import problem_of
 from claudette.knowledge.views.changing import commit, preview_of, queue_outdated
@@ -74,7 +74,7 @@ def edit(request: MemberRequest, action: str) -> HttpResponse:
 @requires(Role.EXPERT)
 @require_safe
 def drafting(request: MemberRequest, pk: int) -> HttpResponse:
-    job = get_object_or_404(scoped(request.workspace, Drafting), pk=pk)
+    job = owned(request, Drafting, pk)
     return show(request, "rule_editor/page.html", "rule_editor/draft.html", _drafting_context(job))
 
 
@@ -162,7 +162,9 @@ def _save(request: MemberRequest, entered: dict[str, Any]) -> HttpResponse:
 
 def _start_preview(request: MemberRequest, entered: dict[str, Any]) -> dict[str, Any]:
     if errors := _check(request, entered["text"]).errors:
-        return {"refusal": _("Put the errors right first. %(error)s") % {"error": errors[0]}}
+        fault = translated(f"{errors[0].cause} {errors[0].fix}")
+        error = _("Line %(line)d: %(fault)s") % {"line": errors[0].line, "fault": fault}
+        return {"refusal": _("Put the errors right first. %(error)s") % {"error": error}}
     return preview_of(request, Amendment(rules=entered["text"]))
 
 

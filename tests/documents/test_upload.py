@@ -78,7 +78,7 @@ def test_a_bad_file_fails_alone_and_says_why(annotator):
 
 
 def test_a_file_over_the_limit_is_refused_without_being_stored(annotator, monkeypatch):
-    monkeypatch.setattr("claudette.documents.forms.MAX_BYTES", 10)
+    monkeypatch.setattr("claudette.reading.limits.BYTES.most", 10)
     upload(annotator, SAMPLE)
     document = Document.objects.get()
     assert (document.status, document.size) == ("failed", 0)

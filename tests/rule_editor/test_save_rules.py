@@ -1,4 +1,6 @@
-from claudette.documents.configuration import Draft, current_draft, usable_rules
+from django.utils.html import escape
+
+from claudette.documents.configuration import Draft, checked, current_draft, usable_rules
 from claudette.documents.models import Analysis
 from claudette.rule_editor.models import RulesVersion
 from rationales import Rationale
@@ -73,3 +75,14 @@ def test_a_retired_category_takes_only_its_own_rules_with_it():
     text = f"If a clause is pet fees then it is clearly unfair.\n{INDIRECT}"
     assert usable_rules(text, Draft([Rationale("pets-1", "pet_fees", 2, "Pets cost more.")])) == text
     assert usable_rules(text, Draft()) == INDIRECT
+
+
+def test_faults_are_told_in_the_readers_language(expert):
+    for action in ("check", "preview"):
+        faulty = {"text": INDIRECT.replace("liability", "liabilty")}
+        english, german = (
+            expert.post(f"/rules/{action}/", faulty, headers={"HX-Request": "true", "Accept-Language": code})
+            for code in ("en", "de")
+        )
+        cause = escape(checked(faulty["text"], Draft().nameable()).errors[0].cause)
+        assert cause in english.text and cause not in german.text

@@ -7,13 +7,14 @@ from uuid import UUID
 from django.conf import settings
 from django.http import Http404, HttpResponse, HttpResponseBadRequest, QueryDict
 from django.http.response import HttpResponseBase
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.utils import timezone
 from django.utils.translation import get_language
 
-from claudette.accounts.access import MemberRequest, View, requires, scoped
+from claudette.accounts.access import MemberRequest, View, owned, requires
 from claudette.accounts.models import Role
 from claudette.documents.models import Document
+from claudette.translation import translator
 
 
 def for_document(role: Role, by_link: bool = False) -> Callable[[View], View]:
@@ -26,7 +27,7 @@ def for_document(role: Role, by_link: bool = False) -> Callable[[View], View]:
         @requires(role)
         @wraps(view)
         def for_members(request: MemberRequest, pk: UUID, **kwargs: Any) -> HttpResponseBase:
-            return view(request, get_object_or_404(scoped(request.workspace, Document), pk=pk), **kwargs)
+            return view(request, owned(request, Document, pk), **kwargs)
 
         @wraps(for_members)
         def guarded(request: MemberRequest, pk: UUID, **kwargs: Any) -> HttpResponseBase:
@@ -58,6 +59,11 @@ def may_delete(request: MemberRequest, document: Document) -> bool:
 
 def reader_language() -> str:
     return get_language() or settings.LANGUAGE_CODE
+
+
+def translated(stored: object) -> str:
+    """A notice or error that was written in English, in the reader's language."""
+    return translator(get_language()).stored(str(stored))
 
 
 def numbers_in(data: QueryDict, name: str) -> list[int]:

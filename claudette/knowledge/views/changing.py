@@ -4,20 +4,20 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST, require_safe
 
 from claudette.accounts import audit
-from claudette.accounts.access import MemberRequest, requires, scoped
+from claudette.accounts.access import MemberRequest, owned, requires, scoped
 from claudette.accounts.models import Role
 from claudette.analysis.passages import passage_of
 from claudette.documents import submitting
 from claudette.documents.configuration import current_draft
 from claudette.documents.models import IndexedClause
-from claudette.documents.views.guard import numbers_in, show
+from claudette.documents.views.guard import numbers_in, show, translated
 from claudette.knowledge import catalogue
 from claudette.knowledge.editing import Amendment, StaleEditError, save
 from claudette.knowledge.forms import AmendmentForm, ImportForm, RationaleForm, RetireForm, SensitivityForm
@@ -72,7 +72,7 @@ def sensitivity(request: MemberRequest) -> HttpResponse:
 @requires(Role.EXPERT)
 @require_safe
 def preview(request: MemberRequest, pk: int) -> HttpResponse:
-    context = trial_context(get_object_or_404(scoped(request.workspace, Trial), pk=pk))
+    context = trial_context(owned(request, Trial, pk))
     return show(request, "knowledge/change.html", "knowledge/trial.html", context)
 
 
@@ -128,7 +128,7 @@ def _offer(
         if isinstance(form, RationaleForm) and form.entry and not request.htmx:
             page |= {"merged": True, "parts": form.merge_in(form.entry)}
     except PackError as error:
-        form.add_error(None, _("This cannot be saved: %(cause)s") % {"cause": error})
+        form.add_error(None, _("This cannot be saved: %(cause)s") % {"cause": translated(error)})
     if request.htmx:
         return render(request, "knowledge/preview.html", page | {"form": form})
     status = max(status, 400) if form.errors else status

@@ -22,7 +22,7 @@ from claudette.analysis.passages import passages_of
 from claudette.documents.models import Document
 from claudette.documents.reports import load_report, lock_workspace, readable
 from claudette.documents.submitting import reanalyse
-from claudette.documents.views.guard import numbers_in, refusal
+from claudette.documents.views.guard import numbers_in, refusal, translated
 from claudette.knowledge.catalogue import entries, states
 from claudette.knowledge.editing import Amendment, save
 from claudette.knowledge.models import Revision
@@ -62,7 +62,7 @@ def refute(request: MemberRequest, pk: UUID, position: int, category: str) -> Ht
             ]
             saved = _save(request, document, put, _("Not this one"))
     except PackError as error:
-        return refusal(error)
+        return refusal(translated(error))
     context = _context(request, document, saved)
     if "untick" in request.GET:  # or accepting the review card would confirm what was just refuted
         context["unticked"] = [(f"rationale-{category}", key) if key else ("category", category)]

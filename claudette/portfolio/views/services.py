@@ -8,21 +8,19 @@ from django.db import transaction
 from django.db.models import Count, Max, Q
 from django.db.models.functions import Lower
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from claudette.accounts.access import MemberRequest, requires, scoped, search_words
+from claudette.accounts.access import MemberRequest, owned, requires, scoped, search_words
 from claudette.accounts.audit import record
 from claudette.accounts.models import Role
 from claudette.documents.models import Analysis, named
 from claudette.documents.submitting import Submission, submit
-from claudette.documents.views.guard import reader_language
 from claudette.leases.models import UNDER_WAY, State
 from claudette.portfolio.forms import ServiceForm, VersionForm
 from claudette.portfolio.models import Check, Refresh, Service
 from claudette.portfolio.versions import add_version, basis_of, queue_check, queue_refresh
-from claudette.translation import translator
 
 
 @requires(Role.VIEWER)
@@ -36,7 +34,7 @@ def index(request: MemberRequest) -> HttpResponse:
 
 @requires(Role.ANNOTATOR)
 def edit(request: MemberRequest, pk: int | None = None) -> HttpResponse:
-    service = _service(request, pk) if pk else None
+    service = owned(request, Service, pk) if pk else None
     form = ServiceForm(
         request.POST if request.method == "POST" else None, instance=service, workspace=request.workspace
     )
@@ -47,13 +45,13 @@ def edit(request: MemberRequest, pk: int | None = None) -> HttpResponse:
 
 @requires(Role.VIEWER)
 def detail(request: MemberRequest, pk: int) -> HttpResponse:
-    return _page(request, _service(request, pk), VersionForm())
+    return _page(request, owned(request, Service, pk), VersionForm(label_suffix=""))
 
 
 @requires(Role.ANNOTATOR)
 @require_POST
 def upload(request: MemberRequest, pk: int) -> HttpResponse:
-    service, form = _service(request, pk), VersionForm(request.POST, request.FILES)
+    service, form = owned(request, Service, pk), VersionForm(request.POST, request.FILES, label_suffix="")
     if form.is_valid():
         file = form.cleaned_data["file"]
         submission = Submission(file.name, file.read())
@@ -70,7 +68,7 @@ def upload(request: MemberRequest, pk: int) -> HttpResponse:
 @requires(Role.ANNOTATOR)
 @require_POST
 def check_now(request: MemberRequest, pk: int) -> HttpResponse:
-    service = _service(request, pk)
+    service = owned(request, Service, pk)
     if service.url:
         queue_check(service)
     return redirect(service)
@@ -79,7 +77,7 @@ def check_now(request: MemberRequest, pk: int) -> HttpResponse:
 @requires(Role.VIEWER)
 @require_POST
 def follow(request: MemberRequest, pk: int) -> HttpResponse:
-    service = _service(request, pk)
+    service = owned(request, Service, pk)
     if "stop" in request.POST:
         service.followers.remove(request.user)
     else:
@@ -90,14 +88,10 @@ def follow(request: MemberRequest, pk: int) -> HttpResponse:
 @requires(Role.EXPERT)
 @require_POST
 def delete(request: MemberRequest, pk: int) -> HttpResponse:
-    _service(request, pk).delete()
+    owned(request, Service, pk).delete()
     record(request.workspace, request.user, "service.deleted", pk)
     messages.success(request, _("The service is deleted. Its versions are still among your documents."))
     return redirect("portfolio:services")
-
-
-def _service(request: MemberRequest, pk: int) -> Service:
-    return get_object_or_404(scoped(request.workspace, Service), pk=pk)
 
 
 def _page(request: MemberRequest, service: Service, form: VersionForm) -> HttpResponse:
@@ -118,7 +112,6 @@ def _page(request: MemberRequest, service: Service, form: VersionForm) -> HttpRe
         comparing = True
     context = {
         "service": service,
-        "check_error": translator(reader_language()).stored(service.check_error),
         "rows": [
             (each, before.get(each), each.summary if each in summed_up else {}) for each in versions[::-1]
         ],

@@ -24,7 +24,7 @@ from claudette.portfolio.versions import add_version, compare_documents, queue_r
 def file_document(request: MemberRequest, document: Document) -> HttpResponse:
     services = scoped(request.workspace, Service)
     initial = {"date": timezone.localdate(document.created_at)}
-    form = FilingForm(request.POST if request.method == "POST" else None, initial=initial)
+    form = FilingForm(request.POST if request.method == "POST" else None, initial=initial, label_suffix="")
     if form.is_valid():
         name = " ".join(form.cleaned_data["service"].split())
         try:

@@ -11,6 +11,7 @@ from claudette.analysis.exports.characters import printable
 from claudette.analysis.exports.presenting import category_in
 from claudette.analysis.report import GivenSafeguard, MissingSafeguard, Report
 from claudette.documents.models import Document
+from claudette.documents.views.guard import translated
 from claudette.review.answers import Answer
 from claudette.review.leasing import note_reader
 from claudette.review.models import Item, Judgement
@@ -19,6 +20,7 @@ from rationales import Rationale, translations
 
 register = template.Library()
 register.filter(printable)
+register.filter(translated)
 
 
 @register.inclusion_tag("review/signatures.html")
@@ -56,6 +58,11 @@ def group_name(key: str) -> str:
 @register.filter
 def wording(rationale: Rationale) -> str:
     return translations.translated_rationale(rationale.id, rationale.text, get_language())
+
+
+@register.filter
+def credit(author: str) -> str:
+    return translations.translated_credit(author, get_language())
 
 
 @register.filter
