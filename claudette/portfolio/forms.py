@@ -53,7 +53,7 @@ class ServiceForm(forms.ModelForm):
         is_new = self.instance.pk is None
         service = self.save()
         if is_new and isinstance(by, User):
-            service.followers.add(by)
+            service.follow(by)
         if "url" in self.changed_data:
             Service.objects.filter(pk=service.pk).update(check_error="")
             service.checks.all().delete()  # one under way would file the old address's terms

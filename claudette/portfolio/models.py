@@ -4,6 +4,7 @@ from django.contrib.auth.models import User
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from claudette.accounts.models import Workspace
@@ -22,7 +23,7 @@ class Service(models.Model):
     check_every_days = models.PositiveSmallIntegerField(
         _("check for changes"), choices=INTERVALS, null=True, blank=True
     )
-    followers = models.ManyToManyField(User, related_name="+")  # who gets e-mail
+    followers = models.ManyToManyField(User, through="Follower", related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
     checked_at = models.DateTimeField(null=True)  # when a check was last queued
     check_error = models.TextField(blank=True)  # why the last check failed, if it did
@@ -35,6 +36,22 @@ class Service(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("portfolio:service", args=[self.pk])
+
+    def follow(self, user: User) -> None:
+        """Their alerts will be in the language of the page that they are on."""
+        self.followers.add(user, through_defaults={"language": get_language()})
+
+
+class Follower(models.Model):  # noqa: DJ008
+    """Somebody who gets a service's alerts by e-mail."""
+
+    service = models.ForeignKey(Service, models.CASCADE)
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    language = models.CharField(max_length=15, default="en")
+
+    class Meta:
+        db_table = "portfolio_service_followers"
+        unique_together = [("service", "user")]
 
 
 class Version(WrittenOnce):

@@ -5,27 +5,27 @@ from dataclasses import asdict
 from typing import Any
 
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.core.mail import send_mail
 from django.urls import reverse
 
 from claudette.accounts.links import site_url
 from claudette.analysis.comparison import Comparison
 from claudette.analysis.comparison.telling import Telling
+from claudette.analysis.exports.account import disclaimer
 from claudette.api.models import Event
 from claudette.api.webhooks import announce
 from claudette.portfolio.models import Mail, Service, Version
-from rationales import DISCLAIMER
+from claudette.translation import Translator, translator
 
 
 def announce_changes(old: Version, new: Version, comparison: Comparison) -> None:
     """Says nothing when only unflagged wording changed."""
-    service, telling = new.service, Telling(comparison)
-    rows = [row for row in telling.rows if row.remarks]
+    service, rows = new.service, [row for row in Telling(comparison).rows if row.remarks]
     if not rows:
         return
-    link = site_url(
-        reverse("portfolio:compare", args=[old.document_id, new.document_id]), service.workspace_id
-    )
+    path = reverse("portfolio:compare", args=[old.document_id, new.document_id])
+    link = site_url(path, service.workspace_id)
     payload = {
         "old_document": str(old.document_id),
         "new_document": str(new.document_id),
@@ -36,13 +36,16 @@ def announce_changes(old: Version, new: Version, comparison: Comparison) -> None
         "url": link,
     }
     _tell_webhooks(service, Event.FINDINGS_CHANGED, payload)
-    labels = Counter(remark.text for row in rows for remark in row.remarks)
-    lines = "\n".join(
-        f"- {text}" + (f" ({count} clauses)" if count > 1 else "") for text, count in labels.items()
-    )
-    lines = f"On the clauses that changed:\n{lines}"
-    opening = f"The terms of {service} differ from the version of {old.date}."
-    _mail(service, "findings changed", [opening, telling.warning, telling.headline, lines, link, DISCLAIMER])
+    for user, words in _recipients(service):
+        _, telling = words.gettext, Telling(comparison, words.language)
+        opening = _("The terms of %(service)s differ from the version of %(date)s.")
+        opening %= {"service": service, "date": old.date}
+        lines = [_("On the clauses that changed:")]
+        for text, count in Counter(remark.text for row in telling.rows for remark in row.remarks).items():
+            clauses = words.ngettext("%(count)s clause", "%(count)s clauses", count) % {"count": count}
+            lines.append(f"- {text} ({clauses})" if count > 1 else f"- {text}")
+        paragraphs = [opening, telling.warning, telling.headline, "\n".join(lines), link, disclaimer(words)]
+        _mail(service, user, words, _("findings changed"), paragraphs)
 
 
 def announce_failure(service: Service, code: str, message: str) -> None:
@@ -54,8 +57,16 @@ def announce_failure(service: Service, code: str, message: str) -> None:
     link = site_url(service.get_absolute_url(), service.workspace_id)
     payload = {"error": {"code": code, "message": message}, "url": link}
     _tell_webhooks(service, Event.CHECK_FAILED, payload)
-    opening = f"The terms of {service} could not be checked, so a change would go unnoticed."
-    _mail(service, "check failed", [opening, message, link])
+    for user, words in _recipients(service):
+        _ = words.gettext
+        opening = _("The terms of %(service)s could not be checked, so a change would go unnoticed.")
+        _mail(
+            service,
+            user,
+            words,
+            _("check failed"),
+            [opening % {"service": service}, words.stored(message), link],
+        )
 
 
 def send(mail: Mail) -> None:
@@ -66,14 +77,17 @@ def _tell_webhooks(service: Service, event: Event, payload: dict[str, Any]) -> N
     announce(service.workspace_id, event, {"service": service.pk, "name": service.name} | payload)
 
 
-def _mail(service: Service, news: str, paragraphs: list[str]) -> None:
+def _recipients(service: Service) -> list[tuple[User, Translator]]:
+    """Each with their language. Somebody who has left the workspace is no longer told."""
     if not settings.SENDS_EMAIL:
-        return
+        return []
+    members = service.follower_set.filter(user__memberships__workspace=service.workspace_id)
+    reachable = members.filter(user__is_active=True).exclude(user__email="").select_related("user")
+    return [(each.user, translator(each.language)) for each in reachable]
+
+
+def _mail(service: Service, user: User, words: Translator, news: str, paragraphs: list[str]) -> None:
     subject = " ".join(f"{service}: {news}".split())
-    body = "\n\n".join(
-        filter(None, [*paragraphs, "You follow this service. To stop, open its page in Claudette."])
-    )
-    # Somebody who has left the workspace is no longer told.
-    for user in service.followers.filter(memberships__workspace=service.workspace_id, is_active=True):
-        if user.email:
-            Mail.objects.create(workspace_id=service.workspace_id, recipient=user, subject=subject, body=body)
+    ending = words.gettext("You follow this service. To stop, open its page in Claudette.")
+    body = "\n\n".join(filter(None, [*paragraphs, ending]))
+    Mail.objects.create(workspace_id=service.workspace_id, recipient=user, subject=subject, body=body)

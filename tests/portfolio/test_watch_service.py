@@ -97,6 +97,19 @@ def test_new_findings_are_stored_and_announced_once(service, provider, annotator
     assert TERMINATION not in mail.body + str(event)
 
 
+def test_each_follower_is_told_in_the_language_in_which_they_followed(service, provider, viewer, mailoutbox):
+    viewer.post(f"{service.get_absolute_url()}follow/", headers={"Accept-Language": "de"})
+    provider.page = web_page(NEW)
+    days_pass(7)
+    provider.page = HOME_PAGE
+    days_pass(7)
+    changed, failed = (mail for mail in mailoutbox if mail.to == [viewer.user.email])
+    assert (changed.subject, failed.subject) == ("Acme: Befunde geändert", "Acme: Prüfung fehlgeschlagen")
+    assert "Neu: " in changed.body and not {"the", "The", "You"} & {*(changed.body + failed.body).split()}
+    others = [mail.subject for mail in mailoutbox if mail.to != [viewer.user.email]]
+    assert others == ["Acme: findings changed", "Acme: check failed"]
+
+
 @pytest.mark.parametrize("manner", ["refuses", "hangs"])
 def test_an_alert_that_the_mail_server_does_not_take_is_sent_later_and_once(
     annotator, workspace, mail_server, manner

@@ -81,7 +81,7 @@ def follow(request: MemberRequest, pk: int) -> HttpResponse:
     if "stop" in request.POST:
         service.followers.remove(request.user)
     else:
-        service.followers.add(request.user)
+        service.follow(request.user)
     return redirect(service)
 
 

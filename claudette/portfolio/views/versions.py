@@ -76,6 +76,6 @@ def compare(request: MemberRequest, old: UUID, new: UUID) -> HttpResponse:
 def _new_service(request: MemberRequest, name: str, document: Document) -> Service:
     url = document.url if len(document.url) <= 2000 else ""
     service, _ = Service.objects.get_or_create(workspace=request.workspace, name=name, defaults={"url": url})
-    service.followers.add(request.user)
+    service.follow(request.user)
     record(request.workspace, request.user, "service.created", service.pk)
     return service
