@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from itertools import count, pairwise
 
 from django.urls import reverse
-from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from claudette.accounts.access import scoped
 from claudette.accounts.models import Workspace
 from claudette.analysis.exports.presenting import category_in
 from claudette.documents.configuration import latest_revisions
+from claudette.documents.views.guard import reader_language
 from claudette.knowledge.models import Revision
 from rationales import GROUNDS, Category, Citation, Rationale, category_named, legal_basis
 from rationales.catalogue import Ground, Needs
@@ -67,12 +68,12 @@ class Entry:
 
     @property
     def category(self) -> Category:
-        return category_in(self.rationale.category, get_language())
+        return category_in(self.rationale.category, reader_language())
 
     @property
     def text(self) -> str:
         translated = translated_safeguard if self.rationale.is_safeguard else translated_rationale
-        return translated(self.rationale.id, self.rationale.text, get_language())
+        return translated(self.rationale.id, self.rationale.text, reader_language())
 
     @property
     def source(self) -> str:
@@ -84,7 +85,7 @@ class Entry:
 
     @property
     def law(self) -> list[Citation]:
-        built_in = legal_basis(self.rationale.id, get_language()) if self.ground else ()
+        built_in = legal_basis(self.rationale.id, reader_language()) if self.ground else ()
         own = [Citation(label, "") for label in self.rationale.legal_basis]
         return [*built_in, *own] or [*self.category.legal_basis]
 
@@ -119,7 +120,7 @@ def differences(old: Rationale, new: Rationale) -> list[tuple[str, list[str], li
 
     def lines(rationale: Rationale, part: str) -> list[str]:
         value = getattr(rationale, part)
-        value = translated_level_name(value, get_language()) if part == "level" else value
+        value = translated_level_name(value, reader_language()) if part == "level" else value
         values = value if isinstance(value, tuple) else [value]
         return [" + ".join(each) if isinstance(each, tuple) else str(each) for each in values if each]
 

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from django import forms
 from django.utils.text import slugify
-from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from claudette.accounts.models import Workspace
 from claudette.analysis.exports.account import by_heading
+from claudette.documents.views.guard import reader_language
 from claudette.knowledge.catalogue import PARTS, Entry, categories, differences, entries, free_id, states
 from claudette.knowledge.editing import Amendment, as_saved
 from rationales import PackError, Rationale, dump_pack, parse_pack
@@ -96,7 +96,7 @@ class RationaleForm(AmendmentForm):
     def adapt(self) -> None:
         if not self.entry:
             self.catalogue = entries(self.workspace)
-            headings = by_heading(categories(self.catalogue), get_language())
+            headings = by_heading(categories(self.catalogue), reader_language())
             groups = [(heading, [(each.id, each.name) for each in own]) for heading, own in headings]
             self.fields["category"].choices = [(NEW_CATEGORY, _("A new category")), *groups]  # type: ignore[attr-defined]
             return

@@ -18,7 +18,7 @@ class Family:
 
     @property
     def name(self) -> str:
-        names = [get_language_info(code)["name_translated"] for code in self.languages]
+        names = [str(get_language_info(code)["name_translated"]) for code in self.languages]
         return str(get_text_list(names, _("and")))
 
     @property

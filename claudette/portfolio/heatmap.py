@@ -8,12 +8,12 @@ from typing import Any
 from django.db.models import BooleanField, Count, ExpressionWrapper, F, IntegerField, Q, QuerySet, Value
 from django.db.models.fields.json import KeyTextTransform, KeyTransform
 from django.db.models.functions import Cast, Coalesce, Lower
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from claudette.accounts.models import Workspace
 from claudette.analysis.exports.account import by_heading
 from claudette.documents.models import READ, Document, named
+from claudette.documents.views.guard import reader_language
 from claudette.portfolio.models import Version
 from claudette.portfolio.versions import current_documents
 
@@ -34,7 +34,7 @@ class Topic:
 def topics(categories: Iterable[str]) -> list[Topic]:
     """The headings, in the reader's language."""
     headings = []
-    for name, under in by_heading(categories, get_language()):
+    for name, under in by_heading(categories, reader_language()):
         parts = [Topic(each.id, each.name, [each.id]) for each in under]
         headings.append(Topic(HEADING + under[0].group, name, [part.key for part in parts], parts))
     return headings

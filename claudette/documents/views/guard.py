@@ -63,7 +63,7 @@ def reader_language() -> str:
 
 def translated(stored: object) -> str:
     """A notice or error that was written in English, in the reader's language."""
-    return translator(get_language()).stored(str(stored))
+    return translator(reader_language()).stored(str(stored))
 
 
 def numbers_in(data: QueryDict, name: str) -> list[int]:

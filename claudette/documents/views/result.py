@@ -7,7 +7,6 @@ from io import BytesIO
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
@@ -23,7 +22,7 @@ from claudette.documents.models import Document, Download, Feedback, Upload
 from claudette.documents.paper import Paper
 from claudette.documents.reports import load_report, report_or_reason
 from claudette.documents.submitting import reanalyse
-from claudette.documents.views.guard import for_document, link_expiry, may_delete
+from claudette.documents.views.guard import for_document, link_expiry, may_delete, reader_language
 from claudette.leases.health import worker_problem
 from claudette.leases.models import UNDER_WAY, Priority, State
 from claudette.translation import translator
@@ -101,7 +100,7 @@ def again(request: MemberRequest, document: Document) -> HttpResponse:
 
 
 def _account(document: Document, report: Report) -> Account:
-    known, words = current_draft(document.workspace), translator(get_language())
+    known, words = current_draft(document.workspace), translator(reader_language())
     options = Options(words=words, near_misses=True, categories=list(known.categories()), house=known.house())
     return Account(report, options)
 

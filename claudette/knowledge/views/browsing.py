@@ -5,7 +5,6 @@ from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
@@ -13,6 +12,7 @@ from claudette.accounts.access import MemberRequest, requires, scoped, search_wo
 from claudette.accounts.models import Role
 from claudette.analysis.exports.account import by_heading
 from claudette.documents.models import IndexedFinding
+from claudette.documents.views.guard import reader_language
 from claudette.home import corpora_folder
 from claudette.knowledge import catalogue, grouping
 from claudette.knowledge.catalogue import Entry
@@ -38,7 +38,7 @@ def entry_or_404(request: MemberRequest, key: str) -> Entry:
 def index(request: MemberRequest) -> HttpResponse:
     """Every category under its heading. A search, a filter or a category lists the rationales."""
     entries, experts = catalogue.entries(request.workspace), expert_wording(corpora_folder())
-    headings = by_heading(catalogue.categories(entries), get_language())
+    headings = by_heading(catalogue.categories(entries), reader_language())
     words = [word.casefold() for word in search_words(request)]
     wanted, show = request.GET.get("category", ""), request.GET.get("show", "")
     by_category = defaultdict(list)

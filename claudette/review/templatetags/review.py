@@ -3,7 +3,6 @@ from typing import Any
 
 from django import template
 from django.contrib.auth.models import User
-from django.utils.translation import get_language
 
 from claudette.accounts.access import scoped
 from claudette.accounts.models import Workspace
@@ -11,7 +10,7 @@ from claudette.analysis.exports.characters import printable
 from claudette.analysis.exports.presenting import category_in
 from claudette.analysis.report import GivenSafeguard, MissingSafeguard, Report
 from claudette.documents.models import Document
-from claudette.documents.views.guard import translated
+from claudette.documents.views.guard import reader_language, translated
 from claudette.review.answers import Answer
 from claudette.review.leasing import note_reader
 from claudette.review.models import Item, Judgement
@@ -47,28 +46,28 @@ def answer_badges(stored: Any) -> dict[str, object]:
 
 @register.filter
 def category_name(key: str) -> str:
-    return category_in(key, get_language()).name
+    return category_in(key, reader_language()).name
 
 
 @register.filter
 def group_name(key: str) -> str:
-    return translations.translated_group(key, get_language())
+    return translations.translated_group(key, reader_language())
 
 
 @register.filter
 def wording(rationale: Rationale) -> str:
-    return translations.translated_rationale(rationale.id, rationale.text, get_language())
+    return translations.translated_rationale(rationale.id, rationale.text, reader_language())
 
 
 @register.filter
 def credit(author: str) -> str:
-    return translations.translated_credit(author, get_language())
+    return translations.translated_credit(author, reader_language())
 
 
 @register.filter
 def safeguard_wording(safeguard: GivenSafeguard | MissingSafeguard) -> str:
     missing = isinstance(safeguard, MissingSafeguard)
-    return translations.translated_safeguard(safeguard.id, safeguard.text, get_language(), missing)
+    return translations.translated_safeguard(safeguard.id, safeguard.text, reader_language(), missing)
 
 
 @register.filter
