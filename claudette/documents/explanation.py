@@ -5,19 +5,18 @@ from dataclasses import dataclass
 from django.contrib.auth.models import AnonymousUser, User
 
 from claudette.analysis.exports.account import Account, by_heading
-from claudette.analysis.exports.presenting import Reason, ShownFinding, category_in
+from claudette.analysis.exports.presenting import Reason, ShownFinding
 from claudette.documents.configuration import draft_of
 from claudette.documents.models import Document, Feedback, text_hash
 from claudette.home import corpora_folder
-from rationales import GROUNDS, Category, expert_wording
-from rationales.translations import translated_rationale
+from rationales import GROUNDS, Category, Rationale, expert_wording
 
 
 @dataclass(frozen=True)
 class FindingPanel:
     shown: ShownFinding
     reasons: list[tuple[Reason, str, str]]  # each with its author and the experts' own words
-    alternatives: list[tuple[str, str]]  # the category's other rationales, the ones that matched first
+    alternatives: list[Rationale]  # the category's other rationales, the ones that matched first
     said: Feedback | None  # by this reader
 
 
@@ -42,9 +41,7 @@ class Explanation:
             for shown in (*account.findings, *account.set_aside)
             if any(item.position == position for item in shown.covered)
         ]
-        self.feedback = [
-            (each, category_in(each.category, self._language), each in self._said.values()) for each in given
-        ]
+        self.feedback = [(each, each in self._said.values()) for each in given]
 
     @property
     def missable(self) -> list[tuple[str, list[Category]]]:
@@ -55,13 +52,9 @@ class Explanation:
     def _panel(self, shown: ShownFinding) -> FindingPanel:
         ranked, memory = [reason.id for reason in shown.reasons], self._memory
         keys = dict.fromkeys([*ranked, *(key for key in memory if memory[key].category == shown.category.id)])
-        others = [key for key in keys if key in memory and key != ranked[0]]
-        return FindingPanel(
-            shown,
-            [(reason, *self._credits(reason.id)) for reason in shown.reasons],
-            [(key, translated_rationale(key, memory[key].text, self._language)) for key in others],
-            self._said.get(shown.category.id),
-        )
+        others = [memory[key] for key in keys if key in memory and key != ranked[0]]
+        reasons = [(reason, *self._credits(reason.id)) for reason in shown.reasons]
+        return FindingPanel(shown, reasons, others, self._said.get(shown.category.id))
 
     def _credits(self, key: str) -> tuple[str, str]:
         """A rationale that the workspace reworded no longer restates the experts."""

@@ -74,11 +74,8 @@ class ReviewProgress:
         findings = scoped(self._workspace, IndexedFinding).filter(
             level__gt=0, clause__workspace=self._workspace, clause__key__in=drawn.values("key")
         )
-        flagged = {
-            (document, key, category)
-            for document, key, category in findings.values_list("document", "clause__key", "category")
-            if (document, key) in answers and category in answers[document, key].decisions
-        }
+        asked = {(*clause, category) for clause, answer in answers.items() for category in answer.decisions}
+        flagged = asked.intersection(findings.values_list("document", "clause__key", "category"))
         unfair = {(*clause, category) for clause, answer in answers.items() for category in answer.unfair}
         return Audit(len(answers), len(flagged), len(unfair), len(flagged & unfair))
 

@@ -23,10 +23,6 @@ class Settled:
         return {category: decision != FAIR for category, decision in self.answer.decisions.items()}
 
     @property
-    def levels(self) -> dict[str, int]:
-        return {category: label.level for category, label in self.answer.unfair.items()}
-
-    @property
     def rationale_ids(self) -> tuple[str, ...]:
         return tuple(key for each in self.answer.marks.values() for key in each.rationales)
 

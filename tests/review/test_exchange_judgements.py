@@ -17,7 +17,7 @@ from claudette.review.settled import settled_judgements
 from rationales import CATEGORIES, FIRST_RELEASE_CATEGORIES
 from tests.review.conftest import twin_lists
 from tests.support.factories import TERMS, make_document, make_report
-from tests.support.judgements import judge_clause
+from tests.support.judgements import judge_clause, levels_of
 
 SHEET = 'text,unfair\n"Możemy zamknąć konto, kiedy chcemy.",unilateral_termination 3 TER-24\nWrite to us.,\n'
 
@@ -50,7 +50,7 @@ def test_a_round_trip_into_another_workspace_changes_nothing(expert, stranger, w
 
     def lessons(where):
         return [
-            (each.item.text, each.levels, each.rationale_ids, each.audit)
+            (each.item.text, levels_of(each), each.rationale_ids, each.audit)
             for each in settled_judgements(where)
         ]
 
@@ -139,7 +139,7 @@ def test_a_row_that_was_edited_is_the_importers_ruling(annotator, expert, worksp
 
     assert "1 edited row is now your ruling" in upload(expert, edited.getvalue())
     assert "1 had been imported before" in upload(expert, edited.getvalue())
-    assert ([each.levels for each in settled_judgements(workspace)], decisions(document)[0]) == (
+    assert ([levels_of(each) for each in settled_judgements(workspace)], decisions(document)[0]) == (
         [levels],
         "rejected",
     )

@@ -10,6 +10,7 @@ from claudette.review.models import Judgement, Plan
 from claudette.review.settled import settled_judgements
 from rationales import CATEGORIES, GROUPS
 from tests.support.factories import client_for, make_document, make_member, make_report
+from tests.support.judgements import levels_of
 
 CLOSE = ("We may close your account at any time, for any reason.", "TER-24", 3, 0.6)
 LIABLE = ("We are not liable for any indirect or consequential damages.", "LTD-1", 2)
@@ -54,7 +55,7 @@ def test_two_annotators_and_an_expert_work_by_keyboard(site, open_page):
     eva.goto("/review/disagreements/")
     press(eva, "q")
     expect(eva.get_by_text("No disagreements")).to_be_visible()
-    assert {each.rationale_ids: each.levels for each in settled_judgements(site.workspace)} == {
+    assert {each.rationale_ids: levels_of(each) for each in settled_judgements(site.workspace)} == {
         ("LTD-1",): {"limitation_of_liability": 2},
         ("A-1", "TER-24"): {"unilateral_termination": 2, "arbitration": 2},
     }

@@ -8,7 +8,7 @@ from claudette.review.feedback import give_feedback
 from claudette.review.models import Item, Judgement, Refill, Twin
 from claudette.review.settled import settled_judgements
 from tests.support.factories import make_document, make_report, run_jobs
-from tests.support.judgements import judge_clause
+from tests.support.judgements import judge_clause, levels_of
 
 pytestmark = pytest.mark.usefixtures("plan")
 TERMINATION = "unilateral_termination"
@@ -34,7 +34,9 @@ def test_accepting_stores_the_proposal_and_every_clause_is_asked_once(
     met = console(annotator).work_off()
 
     assert sorted(met) == sorted(document.clauses.filter(heading=False).values_list("text", flat=True))
-    unfair = {each.rationale_ids: each.levels for each in settled_judgements(workspace) if each.levels}
+    unfair = {
+        each.rationale_ids: levels_of(each) for each in settled_judgements(workspace) if levels_of(each)
+    }
     assert unfair == {("TER-24",): {TERMINATION: 3}, ("LTD-1",): {"limitation_of_liability": 2}}
     document.refresh_from_db()
     assert document.reviewed
@@ -45,7 +47,7 @@ def test_category_level_and_rationales_can_be_changed(console, annotator, worksp
     console(annotator).skip_to("close").press("accept", category=[TERMINATION, "arbitration"], **changes)
 
     (settled,) = settled_judgements(workspace)
-    assert settled.levels == {TERMINATION: 2, "arbitration": 3}
+    assert levels_of(settled) == {TERMINATION: 2, "arbitration": 3}
     assert (settled.rationale_ids, settled.unexplained) == (("TER-2",), ("arbitration",))
     assert settled.labels["jurisdiction"] is False
 
@@ -81,7 +83,7 @@ def test_an_answer_corrected_after_a_lost_reply_counts(console, annotator, works
     form = desk.form
     for action, levels in (("accept", {TERMINATION: 3}), ("reject", {}), ("accept", {TERMINATION: 3})):
         desk.send(form | {"action": action})
-        assert [each.levels for each in settled_judgements(workspace)] == [levels]
+        assert [levels_of(each) for each in settled_judgements(workspace)] == [levels]
 
 
 def test_undo_goes_back_step_by_step_and_only_adds_rows(console, annotator, workspace, document):

@@ -14,7 +14,7 @@ from claudette.review.verdicts import add_verdicts
 from rationales import CATEGORIES, FIRST_RELEASE_CATEGORIES
 from tests.review.conftest import twin_lists
 from tests.support.factories import make_document, make_report, run_jobs
-from tests.support.judgements import judge_clause
+from tests.support.judgements import judge_clause, levels_of
 
 TERMINATION = "unilateral_termination"
 NEWER = min(CATEGORIES.keys() - FIRST_RELEASE_CATEGORIES)
@@ -153,7 +153,7 @@ def test_a_finding_that_a_reviewer_sets_aside_is_still_a_term_of_its_kind(
 
     (finding,), (settled,) = load_report(document).clauses[2].set_aside, settled_judgements(workspace)
     assert (finding.set_aside_because.reason, finding.verdict.decision) == (reason, "set_aside")
-    assert (document.clearly_count, settled.labels[TERMINATION], settled.levels) == (0, True, {})
+    assert (document.clearly_count, settled.labels[TERMINATION], levels_of(settled)) == (0, True, {})
 
 
 def test_a_finding_that_covers_a_list_is_judged_once(console, annotator, workspace):

@@ -15,7 +15,7 @@ from claudette.review.progress import ReviewProgress, krippendorff_alpha
 from claudette.review.settled import settled_judgements
 from rationales import CATEGORIES, FIRST_RELEASE_CATEGORIES
 from tests.support.factories import make_document, make_report
-from tests.support.judgements import judge_clause
+from tests.support.judgements import judge_clause, levels_of
 
 TERMINATION = "unilateral_termination"
 NEWER = min(CATEGORIES.keys() - FIRST_RELEASE_CATEGORIES)
@@ -53,7 +53,7 @@ def test_a_disagreement_has_no_verdict_until_an_expert_rules(
     desk = console(expert, DISPUTES)
     assert str(annotator.user) in desk.text(".voices") and str(colleague.user) in desk.text(".voices")
     desk.press(desk.html.css_first(".voices button").attributes["value"])
-    assert [each.levels for each in settled_judgements(workspace)] == [{TERMINATION: 3}]
+    assert [levels_of(each) for each in settled_judgements(workspace)] == [{TERMINATION: 3}]
     assert (Item.objects.get().decided_by, desk.clause) == (str(expert.user), "")
 
     desk.press("undo")
@@ -81,7 +81,7 @@ def test_an_annotator_cannot_overturn_a_verdict_from_another_version(
     desk = console(expert, DISPUTES)
     assert str(annotator.user) in desk.text(".voices") and str(expert.user) in desk.text(".voices")
     desk.press("accept")
-    assert [each.levels for each in settled_judgements(workspace)] == [{TERMINATION: 3}]
+    assert [levels_of(each) for each in settled_judgements(workspace)] == [{TERMINATION: 3}]
 
 
 def test_an_upgrade_restores_a_ruling_that_the_first_release_let_an_annotator_pass_over(
@@ -108,7 +108,7 @@ def test_a_ruling_outranks_a_later_opinion_for_other_documents(annotator, expert
     third = make_document(workspace, make_report([("We may close it.", "TER-24", 3)]))
 
     assert third.clearly_count == 1
-    assert [each.levels for each in settled_judgements(workspace)] == [{TERMINATION: 3}]
+    assert [levels_of(each) for each in settled_judgements(workspace)] == [{TERMINATION: 3}]
 
 
 @pytest.mark.parametrize("page", ["/review/documents/{}/", "/documents/{}/", "/documents/{}/report/csv/"])

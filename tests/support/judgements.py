@@ -6,6 +6,10 @@ from claudette.review.judging import judge
 from claudette.review.models import Item
 
 
+def levels_of(settled):
+    return {category: label.level for category, label in settled.answer.unfair.items()}
+
+
 def judge_clause(user, clause, *, audit=False, language="en", kind="opinion", **unfair):
     """`clause` is an IndexedClause or a bare text. Each keyword is category=(level, *rationale ids)."""
     workspace = user.memberships.get().workspace
