@@ -52,7 +52,7 @@ def main() -> None:
             (report.source, position, finding.category): finding.level
             for report in ruled
             for position, clause in enumerate(report.clauses)
-            for finding in (*clause.findings, *clause.set_aside)
+            for finding in clause.weighed
             if finding.category in ANNOTATED
         }
 

@@ -80,7 +80,7 @@ class House:
         clauses = analyzer_for(self.workspace, current_draft(self.workspace)).judge(
             [e.text for e in examples]
         )
-        return [{f.category for f in (*c.findings, *c.set_aside)} & {*self.covered} for c in clauses]
+        return [{f.category for f in c.weighed} & {*self.covered} for c in clauses]
 
     def micro_f1(self, examples: list[Example]) -> float:
         pairs = list(zip(self.flags(examples), map(self.view, examples), strict=True))

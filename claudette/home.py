@@ -1,7 +1,11 @@
-"""Where data and caches live."""
+"""Where data and caches live, and how a file is put in its place."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
+from uuid import uuid4
 
 from platformdirs import user_data_path
 
@@ -15,3 +19,18 @@ def home() -> Path:
 
 def corpora_folder() -> Path:
     return home() / "corpora"
+
+
+@contextmanager
+def whole_file(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
+    """What is written gets this name only once it is whole, and on the disk."""
+    draft = path.with_name(f".{uuid4().hex}.unfinished")
+    try:
+        draft.touch(mode, exist_ok=False)
+        with draft.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -11,6 +11,8 @@ from urllib.parse import quote
 
 import httpx
 
+from claudette.home import whole_file
+
 HOST = "https://raw.githubusercontent.com"
 _TOS100 = "federicoruggeri/Memnet_ToS/21dce3c609067e32a89f71d6a99fb6d69ae7670c"
 _TOS30 = "nlp-unibo/bert-natural-explanations/d0bca733ad9977403e479a5ebcb4425e4435d9db"
@@ -77,10 +79,9 @@ def fetch_corpora(target: Path, copy: Path | None, progress: Callable[[float], N
             raise FetchError(f"{origin} could not be read: {error}") from error
         if name in missing and hashlib.sha256(data).hexdigest() != missing[name]:
             raise FetchError(f"{origin} is not the published file: its SHA-256 differs.")
-        partial = target / f"{name}.partial"
-        partial.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_bytes(data)
-        partial.replace(target / name)
+        (target / name).parent.mkdir(parents=True, exist_ok=True)
+        with whole_file(target / name) as file:
+            file.write(data)
 
     names = [*missing, *(name for name in LOCAL_ONLY if copy and (copy / name).is_file())]
     if copy and not _place_in(copy, "text").is_dir():  # a copy of the experts' corpora alone

@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 from django.contrib.auth.models import User
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
+from django.core.paginator import Page, Paginator
 from django.db.models import Model, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
@@ -152,6 +153,10 @@ def previous_page(request: MemberRequest) -> str:
 def search_words(request: HttpRequest) -> list[str]:
     """The words of a search box named `q`, in a form and number that any database takes."""
     return request.GET.get("q", "").replace("\0", " ")[:200].split()[:10]
+
+
+def page_of(request: HttpRequest, rows: Any, size: int) -> Page:
+    return Paginator(rows, size).get_page(request.GET.get("page"))
 
 
 def _memberships(request: MemberRequest) -> list[Membership]:

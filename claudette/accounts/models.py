@@ -30,9 +30,6 @@ class Membership(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "workspace"], name="one_role_each")]
 
-    def __str__(self) -> str:
-        return f"{self.user} in {self.workspace}"
-
 
 class Link(models.Model):
     """A secret link that works once. Only its hash is kept."""
@@ -53,9 +50,6 @@ class Link(models.Model):
     made_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
     role = models.SmallIntegerField(choices=Role, null=True)
 
-    def __str__(self) -> str:
-        return f"{self.purpose} link"
-
 
 class AuditEvent(models.Model):
     workspace = models.ForeignKey(Workspace, models.CASCADE, null=True)
@@ -68,9 +62,6 @@ class AuditEvent(models.Model):
     class Meta:
         indexes = [models.Index(fields=["workspace", "-id"])]
 
-    def __str__(self) -> str:
-        return f"{self.actor} {self.action} {self.target}"
-
 
 class SentForm(models.Model):
     """A form that is being stored, or has been."""
@@ -79,9 +70,6 @@ class SentForm(models.Model):
     led_to = models.TextField(blank=True)  # empty until it is stored
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
 
-    def __str__(self) -> str:
-        return self.digest
-
 
 class Allowance(models.Model):
     """How much of a rate limit is used."""
@@ -89,6 +77,3 @@ class Allowance(models.Model):
     key = models.CharField(max_length=64, primary_key=True)
     used = models.IntegerField(default=0)
     resets_at = models.DateTimeField(db_index=True)
-
-    def __str__(self) -> str:
-        return self.key

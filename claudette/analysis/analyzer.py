@@ -49,7 +49,7 @@ class Analyzer:
         self.memory = Memory(rationales, without)
         self.rules = rules
         self._high_recall = high_recall
-        self._models = [Path(path) for path in models]
+        self.models = [Path(path) for path in models]
         self._cache = cache
         self._detectors: dict[Runtime, Detector] = {}
 
@@ -126,7 +126,7 @@ class Analyzer:
         self._detector("en").detect([Passage("")])
 
     def _runtime(self, language: str) -> Runtime:
-        own = map(load_runtime, self._models)
+        own = map(load_runtime, self.models)
         fitting = next((runtime for runtime in own if language in runtime.model.settings.languages), None)
         return fitting or load_runtime(shipped_model(language))
 

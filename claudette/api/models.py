@@ -75,9 +75,6 @@ class BatchItem(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["batch", "position"], name="batch_item_once")]
 
-    def __str__(self) -> str:
-        return f"item {self.position} of {self.batch_id}"
-
 
 class FirstAnswer(models.Model):
     """What came of the first request with an `Idempotency-Key`: ids and counts, never contract text."""
@@ -90,9 +87,6 @@ class FirstAnswer(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["workspace", "key"], name="reply_once")]
-
-    def __str__(self) -> str:
-        return f"reply {self.pk}"
 
 
 class Event(models.TextChoices):
@@ -115,9 +109,6 @@ class Webhook(models.Model):
     secret = models.CharField(max_length=100, default=new_secret)
     active = models.BooleanField(default=True)  # until it answers 410
     created_at = models.DateTimeField(default=timezone.now)
-
-    def __str__(self) -> str:
-        return f"webhook {self.pk}"
 
 
 class Delivery(LeasedJob):

@@ -1,7 +1,6 @@
 """A workspace's analyzer. Only workers import this."""
 
 from pathlib import Path
-from uuid import uuid4
 
 from claudette.accounts.models import Workspace
 from claudette.analysis import Analyzer
@@ -9,7 +8,7 @@ from claudette.analysis.rules import RuleSet
 from claudette.documents.cache import ClauseCache
 from claudette.documents.configuration import Draft
 from claudette.documents.models import StoredModel
-from claudette.home import home
+from claudette.home import home, whole_file
 
 _checked: set[Path] = set()
 
@@ -32,8 +31,7 @@ def model_path(file: StoredModel) -> Path:
     path = home() / "models" / f"{file.pk}-{file.created_at:%Y%m%d%H%M%S%f}.safetensors"
     if not (path.exists() and (path in _checked or path.read_bytes() == bytes(file.data))):
         path.parent.mkdir(exist_ok=True)
-        unfinished = path.with_suffix(f".{uuid4().hex}")
-        unfinished.write_bytes(file.data)
-        unfinished.rename(path)
+        with whole_file(path) as copy:
+            copy.write(file.data)
     _checked.add(path)
     return path

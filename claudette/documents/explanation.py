@@ -33,7 +33,7 @@ class Explanation:
         self._said = {each.category: each for each in given if reader.pk and each.user_id == reader.pk}
 
         clause = self.clause
-        self.panels = list(map(self._panel, account.show(clause, [*clause.findings, *clause.set_aside])))
+        self.panels = list(map(self._panel, account.show(clause, clause.weighed)))
         self.removed = account.show(clause, clause.removed, "removed")
         self.near_misses = account.show(clause, clause.unflagged_near_misses, "near_miss")
         self.covering = [

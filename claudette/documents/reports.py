@@ -148,7 +148,7 @@ def _judged(clauses: Clauses) -> Judged:
     return [
         (position, finding)
         for position, clause in clauses.items()
-        for finding in (*clause.findings, *clause.set_aside)
+        for finding in clause.weighed
         if finding.verdict or finding.disputed
     ]
 

@@ -25,9 +25,6 @@ class ContractDraft(models.Model):
     filed = models.ForeignKey(Document, models.SET_NULL, null=True, related_name="+")  # the new version
     filed_revision = models.IntegerField(default=0)
 
-    def __str__(self) -> str:
-        return f"draft of {self.pk}"
-
     def get_absolute_url(self) -> str:
         return reverse("drafting:page", args=[self.pk])
 
@@ -55,9 +52,6 @@ class DraftPassage(models.Model):
     class Meta:
         ordering = ["number"]
         constraints = [models.UniqueConstraint(fields=["draft", "number"], name="passage_once")]
-
-    def __str__(self) -> str:
-        return f"passage {self.number} of {self.draft_id}"
 
     @classmethod
     def of(cls, draft: ContractDraft, number: int, suggestion: Suggestion, report: Report) -> "DraftPassage":

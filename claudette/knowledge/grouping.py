@@ -51,7 +51,7 @@ def group_clauses(job: Grouping) -> None:
         except ModelError as error:
             raise JobFailedError(str(error)) from error
         # A rationale that has been written since may fit some of them.
-        found = ([f for f in (*c.findings, *c.set_aside) if f.category == category] for c in judged)
+        found = ([f for f in c.weighed if f.category == category] for c in judged)
         matched = [{match.id for finding in own for match in finding.rationales} for own in found]
         rows = np.flatnonzero([not ids & written_here for ids in matched])
         groups += [(category, [members[row].pk for row in rows[group]]) for group in cluster(vectors[rows])]

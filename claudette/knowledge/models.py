@@ -1,5 +1,3 @@
-# ruff: noqa: DJ008 (a row has a `__str__` only if it is shown)
-
 import msgspec
 from django.db import models
 from django.utils import timezone

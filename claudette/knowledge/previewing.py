@@ -106,7 +106,7 @@ def _standing(report: Report) -> Standing:
     return {
         (position, finding.category): finding
         for position, clause in enumerate(report.clauses)
-        for finding in (*clause.findings, *clause.set_aside)
+        for finding in clause.weighed
         if finding.stands
     }
 

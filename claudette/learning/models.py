@@ -1,4 +1,3 @@
-# ruff: noqa: DJ008 (a row has a `__str__` only if it is shown)
 import msgspec
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models

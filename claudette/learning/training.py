@@ -43,7 +43,7 @@ def train(run: TrainingRun) -> None:
         analyzer = Analyzer(draft.rationales, draft.without, models=[model], cache=cache)
         passages = [*(lesson.passage for lesson in material.held_out), *material.witnesses]
         clauses = analyzer.judge([passage.whole for passage in passages], family.languages[0])
-        return [{each.category for each in (*clause.findings, *clause.set_aside)} for clause in clauses]
+        return [{each.category for each in clause.weighed} for clause in clauses]
 
     try:
         lessons, taught = [*material.lessons, *map(Lesson, material.anchors)], Memory(draft.rationales).taught

@@ -18,9 +18,6 @@ from claudette.leases.models import State
 AUTOMATIC = "automation"
 
 
-VersionState = TrainingRun
-
-
 def runs(workspace: Workspace, family: Family) -> QuerySet[TrainingRun]:
     """Newest first."""
     return scoped(workspace, TrainingRun).filter(family=family.id).defer("snapshot").order_by("-number")

@@ -2,7 +2,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.core.paginator import Paginator
 from django.forms import ModelForm, modelform_factory
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,7 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from claudette.accounts import audit
-from claudette.accounts.access import MemberRequest, requires
+from claudette.accounts.access import MemberRequest, page_of, requires
 from claudette.accounts.models import Role
 from claudette.knowledge.previewing import problem_of
 from claudette.learning import snapshots, versions
@@ -117,7 +116,7 @@ def _overview(request: MemberRequest, family: Family, form: ModelForm, status: i
         "judged": snapshots.count_judged(workspace, family),
         "new": snapshots.count_judged(workspace, family, since=latest) if latest else None,
         "minimum": MIN_JUDGEMENTS,
-        "page": Paginator(runs, 20).get_page(request.GET.get("page")),
+        "page": page_of(request, runs, 20),
         "form": form,
     }
     return render(request, "learning/models.html", context, status=status)

@@ -119,9 +119,6 @@ class Worker(models.Model):
     problem = models.TextField(blank=True)  # why it cannot work yet, such as a model still to download
     notice = models.TextField(blank=True)  # what some jobs wait for, while it does the others
 
-    def __str__(self) -> str:
-        return self.name
-
     @classmethod
     def alive(cls) -> models.QuerySet["Worker"]:
         return cls.objects.filter(seen_at__gt=timezone.now() - timedelta(seconds=settings.LEASE_SECONDS))

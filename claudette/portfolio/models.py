@@ -42,7 +42,7 @@ class Service(models.Model):
         self.followers.add(user, through_defaults={"language": get_language()})
 
 
-class Follower(models.Model):  # noqa: DJ008
+class Follower(models.Model):
     """Somebody who gets a service's alerts by e-mail."""
 
     service = models.ForeignKey(Service, models.CASCADE)

@@ -45,7 +45,7 @@ class ClauseCard:
         places = [place for place, key in enumerate(keys_of(self._report)) if key == item.key]
         self.position = at = item.position if item.position in places else next(iter(places), None)
         self.clause = clause = Clause(0, len(item.text), item.text) if at is None else clauses[at]
-        self._found = [*clause.findings, *clause.set_aside]
+        self._found = clause.weighed
         listed = {span for each in self._found for span in each.covers}
         self.listed = [
             self._words(each) for each in clauses if (each.start, each.end) in listed - {self._span}
@@ -60,7 +60,7 @@ class ClauseCard:
         new = [each for each in self._found if each.category not in earlier.decisions]
         self._marks = {each.category: _proposed(each) for each in new} | earlier.marks
         # A finding that stands for this clause's whole list is judged once, and not again here.
-        whole_lists = (each for other in around for each in (*other.findings, *other.set_aside))
+        whole_lists = (each for other in around for each in other.weighed)
         elsewhere = {each.category for each in whole_lists if self._span in each.covers}
         self.with_its_list = sorted(elsewhere - {each.category for each in self._found})
         self.covered = sorted({*self._report.checked, *earlier.decisions} - {*self.with_its_list})

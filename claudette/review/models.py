@@ -1,4 +1,3 @@
-# ruff: noqa: DJ008 (a row has a `__str__` only if it is shown)
 from typing import Any
 from uuid import uuid4
 

@@ -3,14 +3,13 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from claudette.accounts import throttle
-from claudette.accounts.access import MemberRequest, owned, requires, scoped
+from claudette.accounts.access import MemberRequest, owned, page_of, requires, scoped
 from claudette.accounts.models import Role
 from claudette.documents import configuration
 from claudette.documents.configuration import current_draft
@@ -82,7 +81,7 @@ def drafting(request: MemberRequest, pk: int) -> HttpResponse:
 @require_safe
 def history(request: MemberRequest) -> HttpResponse:
     saved = scoped(request.workspace, RulesVersion)
-    page = Paginator(saved, 20).get_page(request.GET.get("page"))
+    page = page_of(request, saved, 20)
     earlier = saved.filter(number__in=[version.number - 1 for version in page])
     texts = dict(earlier.values_list("number", "text"))
     entries = [(each, _differences(texts.get(each.number - 1, ""), each.text)) for each in page]

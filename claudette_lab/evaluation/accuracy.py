@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from claudette.analysis import Analyzer
-from claudette_lab.corpora import LINKED_CATEGORIES, in_split, load_tos100
+from claudette_lab.corpora import LINKED_CATEGORIES, MULTILINGUAL_LANGUAGES, in_split, load_tos100
 from claudette_lab.evaluation import metrics
 from claudette_lab.evaluation.judged import Judged, judge_running_text, judge_sentences, truth_and_flags
 from claudette_lab.evaluation.tables import figure, table
@@ -74,10 +74,10 @@ def _by_category(judged: Sequence[Judged]) -> str:
     return table(["category", "unfair clauses", "precision", "recall", "F1"], rows)
 
 
-def sentences(analyzer: Analyzer, high_recall: Analyzer, corpora: Path, splits: Sequence[Split]) -> str:
+def sentences(analyzer: Analyzer, corpora: Path, splits: Sequence[Split]) -> str:
     examples = in_split(load_tos100(corpora), *splits)
     judged, together = judge_sentences(analyzer, examples), " and ".join(splits)
-    eager = judge_sentences(high_recall, examples)
+    eager = judge_sentences(Analyzer(high_recall=True, models=analyzer.models), examples)
     rows = [_summary(together, judged)]
     if len(splits) > 1:
         rows.append(
@@ -94,9 +94,9 @@ def sentences(analyzer: Analyzer, high_recall: Analyzer, corpora: Path, splits: 
     )
 
 
-def languages(analyzer: Analyzer, corpora: Path, names: Sequence[str], splits: Sequence[Split]) -> str:
+def languages(analyzer: Analyzer, corpora: Path, splits: Sequence[Split]) -> str:
     rows = []
-    for language in names:
+    for language in MULTILINGUAL_LANGUAGES:
         judged = judge_running_text(analyzer, corpora, language, *splits)
         rows.append([language, *metrics.overall(*truth_and_flags(judged, EXPERTS)), level_f1(judged)])
     return table(["language", "precision", "recall", "micro-F1", "level-3 F1"], rows)

@@ -70,10 +70,7 @@ def volunteers_quotes(analyzer: Analyzer, corpora: Path) -> str:
     for words, category in TOSDR_KINDS.items():
         quotes = [point["quote"] for point in points if words in point["case"]]
         reports = (analyzer.reanalyze(as_contract(quote, "en")) for quote in quotes)
-        hits = [
-            any(f.category == category for c in r.clauses for f in (*c.findings, *c.set_aside))
-            for r in reports
-        ]
+        hits = [any(f.category == category for c in r.clauses for f in c.weighed) for r in reports]
         rows.append([CATEGORIES[category].name, len(hits), float(np.mean(hits))])
         everything += hits
     return table(["kind", "quotes", "recall"], [*rows, ["all", len(everything), float(np.mean(everything))]])

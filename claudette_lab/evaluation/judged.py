@@ -41,9 +41,7 @@ class Judged:
             )
             return {name(finding.category): finding for finding in ranked}
 
-        findings = strongest(
-            [finding for clause in clauses for finding in (*clause.findings, *clause.set_aside)]
-        )
+        findings = strongest([finding for clause in clauses for finding in clause.weighed])
         return cls(example, findings, strongest([miss for clause in clauses for miss in clause.near_misses]))
 
     def score(self, category: str) -> float:
@@ -60,7 +58,7 @@ def spread_over_lists(report: Report) -> list[Clause]:
     """Labels are by sentence, so a finding that stands for a list's items is scored on them."""
     clauses = {(c.start, c.end): replace(c, findings=[], set_aside=[]) for c in report.clauses}
     for clause in report.clauses:
-        for finding in (*clause.findings, *clause.set_aside):
+        for finding in clause.weighed:
             for span in finding.covers or [(clause.start, clause.end)]:
                 clauses[span].findings.append(finding)
     return list(clauses.values())

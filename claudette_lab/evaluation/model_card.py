@@ -1,21 +1,32 @@
 """Fills the model card's template with fresh measurements."""
 
+from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 from string import Template
 
 from claudette.analysis import Analyzer
-from claudette_lab.corpora import MULTILINGUAL_LANGUAGES
 from claudette_lab.evaluation import accuracy, breadth
 from claudette_lab.evaluation.explanations import explanations
 from claudette_lab.evaluation.setting_aside import setting_aside
 from claudette_lab.evaluation.tables import table
 from claudette_lab.labels import DATA, read_lines
 from claudette_lab.splits import Split
-from memnet.cache import MemoryCache
 from rationales import LANGUAGES
 
-HELD_OUT: tuple[Split, ...] = ("dev", "test")
+# Each table of the template, and the corpora that it needs besides ToS-100.
+NEEDS = {
+    "sizes": [],
+    "agreement": ["text", "multilingual"],
+    "sentences": [],
+    "languages": ["multilingual"],
+    "contracts": ["text"],
+    "plain": ["plain"],
+    "quotes": ["tosdr"],
+    "courts": ["uokik", "pac", "agb_de"],
+    "safeguards": ["text"],
+    "explanations": ["multilingual"],
+}
 
 
 def _sizes() -> str:
@@ -30,19 +41,21 @@ def _sizes() -> str:
     return table(["", *LANGUAGES], rows)
 
 
-def model_card(corpora: Path) -> str:
-    analyzer = Analyzer(cache=MemoryCache())
-    return Template(files(__package__).joinpath("model_card.md").read_text("utf-8")).substitute(
-        english=analyzer.model_id("en"),
-        multilingual=analyzer.model_id("de"),
-        sentences=accuracy.sentences(analyzer, Analyzer(high_recall=True), corpora, HELD_OUT),
-        languages=accuracy.languages(analyzer, corpora, MULTILINGUAL_LANGUAGES, HELD_OUT),
-        sizes=_sizes(),
-        agreement=accuracy.agreement(corpora),
-        plain=breadth.plain_wording(analyzer, corpora),
-        contracts=breadth.whole_contracts(analyzer, corpora),
-        quotes=breadth.volunteers_quotes(analyzer, corpora),
-        courts=breadth.courts_and_lawyers(analyzer, corpora),
-        setting_aside=setting_aside(analyzer, corpora),
-        explanations=explanations(analyzer, corpora, HELD_OUT),
-    )
+def model_card(analyzer: Analyzer, corpora: Path, splits: Sequence[Split], only: Sequence[str] = ()) -> str:
+    measures = {
+        "sizes": _sizes,
+        "agreement": lambda: accuracy.agreement(corpora),
+        "sentences": lambda: accuracy.sentences(analyzer, corpora, splits),
+        "languages": lambda: accuracy.languages(analyzer, corpora, splits),
+        "contracts": lambda: breadth.whole_contracts(analyzer, corpora),
+        "plain": lambda: breadth.plain_wording(analyzer, corpora),
+        "quotes": lambda: breadth.volunteers_quotes(analyzer, corpora),
+        "courts": lambda: breadth.courts_and_lawyers(analyzer, corpora),
+        "safeguards": lambda: setting_aside(analyzer, corpora),
+        "explanations": lambda: explanations(analyzer, corpora, splits),
+    }
+    tables = {name: measures[name]() for name in only or NEEDS}
+    if only:
+        return "\n\n".join(tables.values())
+    template = Template(files(__package__).joinpath("model_card.md").read_text("utf-8").rstrip())
+    return template.substitute(tables, english=analyzer.model_id("en"), multilingual=analyzer.model_id("de"))

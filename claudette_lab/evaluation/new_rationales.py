@@ -56,7 +56,7 @@ def _findings(analyzer: Analyzer, contracts: list[Report]) -> dict[tuple[str, in
         (report.source, clause.start, finding.category): finding
         for report in map(analyzer.reanalyze, contracts)
         for clause in report.clauses
-        for finding in (*clause.findings, *clause.set_aside)
+        for finding in clause.weighed
         if finding.category in {rationale.category for rationale in NARROW}
     }
 

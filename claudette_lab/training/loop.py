@@ -5,9 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor
 
+from claudette.home import whole_file
 from claudette_lab.training.dataset import Dataset
 from claudette_lab.training.recipe import Recipe
 from claudette_lab.training.system import System, Targets
@@ -114,8 +115,8 @@ def _save(
         state[name] = weight.detach()
         state |= {f"{name}/{key}": value for key, value in optimizer.state[weight].items()}
     path.parent.mkdir(parents=True, exist_ok=True)
-    save_file(state, path.with_suffix(".partial"))
-    path.with_suffix(".partial").replace(path)
+    with whole_file(path) as file:
+        file.write(save(state))
 
 
 def _resume(path: Path, weights: dict[str, torch.nn.Parameter], optimizer: torch.optim.Optimizer) -> int:

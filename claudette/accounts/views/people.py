@@ -2,7 +2,6 @@
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.core.paginator import Paginator
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import HttpResponse
@@ -12,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from claudette.accounts import links
-from claudette.accounts.access import MemberRequest, owned, path_in, requires, scoped, search_words
+from claudette.accounts.access import MemberRequest, owned, page_of, path_in, requires, scoped, search_words
 from claudette.accounts.audit import ACTIONS, describe, record
 from claudette.accounts.forms import InvitationForm, RoleForm
 from claudette.accounts.models import AuditEvent, Link, Membership, Role
@@ -111,7 +110,7 @@ def audit(request: MemberRequest) -> HttpResponse:
             | Q(target__icontains=word)
             | Q(action__in=worded)
         )
-    page = Paginator(events, 100).get_page(request.GET.get("page"))
+    page = page_of(request, events, 100)
     rows = [(event, *describe(event)) for event in page]
     return render(request, "accounts/audit.html", {"page": page, "rows": rows})
 

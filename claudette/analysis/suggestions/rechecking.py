@@ -171,7 +171,7 @@ def _unweighed(report: Report) -> list[Clause]:
     """Each clause as the model left it: a list's finding goes back to its items, and rules are undone."""
     clauses = {clause.start: replace(clause, findings=[]) for clause in report.clauses}
     for clause in report.clauses:
-        for finding in (*clause.findings, *clause.set_aside, *clause.removed):
+        for finding in (*clause.weighed, *clause.removed):
             if finding.level_before_rules == 1:
                 continue
             level = finding.level_before_rules or finding.level

@@ -10,6 +10,7 @@ from claudette.api.paging import Listing
 from claudette.api.schemas import Output
 from claudette.learning import snapshots, versions
 from claudette.learning.families import FAMILIES
+from claudette.learning.models import TrainingRun
 
 FamilyId: TypeAlias = Literal[tuple(FAMILIES)]  # type: ignore[valid-type]
 router = Router(tags=["Rationales and models"])
@@ -34,14 +35,14 @@ def list_models(request: KeyRequest) -> object:
 
 
 @router.post("/models/{family}/train", auth=MANAGE, response={202: ModelVersion})
-def train_model(request: KeyRequest, family: FamilyId) -> versions.VersionState:
+def train_model(request: KeyRequest, family: FamilyId) -> TrainingRun:
     """Trains a new version on the workspace's judgements, unless one is being trained already."""
     run = snapshots.start_run(request.workspace, FAMILIES[family], str(request.auth))
     return get_model(request, family, run.number)
 
 
 @router.get("/models/{family}/versions/{number}", response=ModelVersion)
-def get_model(request: KeyRequest, family: FamilyId, number: int) -> versions.VersionState:
+def get_model(request: KeyRequest, family: FamilyId, number: int) -> TrainingRun:
     for version in versions.versions(request.workspace):
         if (version.family, version.number) == (family, number):
             return version
@@ -49,7 +50,7 @@ def get_model(request: KeyRequest, family: FamilyId, number: int) -> versions.Ve
 
 
 @router.post("/models/{family}/versions/{number}/promote", auth=MANAGE, response=ModelVersion)
-def promote_model(request: KeyRequest, family: FamilyId, number: int) -> versions.VersionState:
+def promote_model(request: KeyRequest, family: FamilyId, number: int) -> TrainingRun:
     """Makes it live for documents sent from now on. To roll back, promote an earlier one."""
     get_model(request, family, number)
     versions.promote(request.workspace, FAMILIES[family], number, str(request.auth))

@@ -6,10 +6,10 @@ from django.http import Http404
 from ninja import Router
 from pydantic import Field
 
-from claudette.accounts.models import Workspace
 from claudette.api.keys import MANAGE, KeyRequest
 from claudette.api.paging import Listing
 from claudette.api.schemas import Input, Level, Name, Output, Prose
+from claudette.documents.reports import lock_workspace
 from claudette.knowledge import catalogue, editing
 from claudette.knowledge.editing import Amendment
 from rationales import Rationale
@@ -76,7 +76,7 @@ def list_rationales(request: KeyRequest, category: str = "", retired: bool = Fal
 def create_rationale(request: KeyRequest, body: NewRationale) -> StoredRationale:
     """Adds it to the memory under a new id, for documents sent from now on."""
     with transaction.atomic():
-        Workspace.objects.select_for_update(no_key=True).get(pk=request.workspace.pk)  # or two get one id
+        lock_workspace(request.workspace.pk)  # or two get one id
         return put_rationale(request, catalogue.free_id(request.workspace, body.category), body)
 
 

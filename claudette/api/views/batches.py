@@ -3,13 +3,12 @@
 from uuid import UUID
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from claudette.accounts.access import MemberRequest, check_role, owned, requires, scoped
+from claudette.accounts.access import MemberRequest, check_role, owned, page_of, requires, scoped
 from claudette.accounts.models import Role
 from claudette.api import batches, limits
 from claudette.api.entries import Incoming, from_files
@@ -45,7 +44,7 @@ def index(request: MemberRequest) -> HttpResponse:
         except ProblemError as problem:
             error = problem.detail
     newest = scoped(request.workspace, Batch).order_by("-created_at", "-id")
-    page = Paginator(newest, BATCHES_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, newest, BATCHES_A_PAGE)
     rows = [_summary(batch) for batch in page]
     context = {
         "page": page,
@@ -66,7 +65,7 @@ def detail(request: MemberRequest, pk: UUID) -> HttpResponse:
     items = batch.items.select_related("analysis__document").order_by("position")
     if (show := request.GET.get("show")) in batches.STAGES:
         items = items.filter(batches.STAGES[show])
-    page = Paginator(items, ITEMS_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, items, ITEMS_A_PAGE)
     context |= {
         "page": page,
         "rows": [(item, _why_unread(item.analysis), *_folder_and_file(item.analysis)) for item in page],

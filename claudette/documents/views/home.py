@@ -2,14 +2,21 @@
 
 from django.conf import settings
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from claudette.accounts import throttle
-from claudette.accounts.access import MemberRequest, check_role, public, requires, scoped, search_words
+from claudette.accounts.access import (
+    MemberRequest,
+    check_role,
+    page_of,
+    public,
+    requires,
+    scoped,
+    search_words,
+)
 from claudette.accounts.audit import record
 from claudette.accounts.models import Role
 from claudette.accounts.workspaces import anonymous_workspace
@@ -73,7 +80,7 @@ def _form(request: HttpRequest) -> UploadForm:
 def _library(request: MemberRequest) -> dict[str, object]:
     documents = scoped(request.workspace, Document).select_related("workspace").order_by("-created_at", "-id")
     found = documents.filter(named(search_words(request), "name"))
-    page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, found, PAGE_SIZE)
     known = set(current_draft(request.workspace).categories())
     rows = [(each, may_delete(request, each), each.readable and known - {*each.checked}) for each in page]
     return {"page": page, "rows": rows, "waiting": any(row.status == Document.Status.PENDING for row in page)}

@@ -1,14 +1,13 @@
 from collections import defaultdict
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from claudette.accounts.access import MemberRequest, requires, scoped, search_words
+from claudette.accounts.access import MemberRequest, page_of, requires, scoped, search_words
 from claudette.accounts.models import Role
 from claudette.analysis.exports.account import by_heading
 from claudette.documents.models import IndexedFinding
@@ -53,7 +52,7 @@ def index(request: MemberRequest) -> HttpResponse:
     context = {
         "headings": [(name, [(each, len(by_category[each.id])) for each in own]) for name, own in headings],
         "listing": words or wanted or show,
-        "page": Paginator(rows, PER_PAGE).get_page(request.GET.get("page")),
+        "page": page_of(request, rows, PER_PAGE),
         "safeguards": _safeguards(entries),
     }
     return render(request, "knowledge/index.html", context)
@@ -87,7 +86,7 @@ def detail(request: MemberRequest, key: str) -> HttpResponse:
             if own or built_in
         ],
         "needing": sorted(needing, key=lambda category: category.name),
-        "page": Paginator(catalogue.history(request.workspace, entry), 20).get_page(request.GET.get("page")),
+        "page": page_of(request, catalogue.history(request.workspace, entry), 20),
         "finding_count": findings.count(),
         "findings": findings.select_related("clause", "document").order_by("-pk")[:3],
     }

@@ -40,7 +40,7 @@ def refute(request: MemberRequest, pk: UUID, position: int, category: str) -> Ht
     if not (report := load_report(document)) or position >= len(report.clauses):
         raise Http404
     clause = report.clauses[position]
-    found = [each for each in (*clause.findings, *clause.set_aside) if each.category == category]
+    found = [each for each in clause.weighed if each.category == category]
     listed = {span for finding in found for span in finding.covers}
     passages = passages_of(report, [clause, *(c for c in report.clauses if (c.start, c.end) in listed)])
     # The model reads only the ends of a long lead-in, and a counterexample has to be what it reads.

@@ -3,7 +3,6 @@ from itertools import pairwise
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.core.paginator import Paginator
 from django.db import transaction
 from django.db.models import Count, Max, Q
 from django.db.models.functions import Lower
@@ -12,7 +11,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from claudette.accounts.access import MemberRequest, owned, requires, scoped, search_words
+from claudette.accounts.access import MemberRequest, owned, page_of, requires, scoped, search_words
 from claudette.accounts.audit import record
 from claudette.accounts.models import Role
 from claudette.documents.models import Analysis, named
@@ -26,7 +25,7 @@ from claudette.portfolio.versions import add_version, basis_of, queue_check, que
 @requires(Role.VIEWER)
 def index(request: MemberRequest) -> HttpResponse:
     services = scoped(request.workspace, Service).filter(named(search_words(request), "name"))
-    page = Paginator(services.order_by(Lower("name")).values("pk"), 50).get_page(request.GET.get("page"))
+    page = page_of(request, services.order_by(Lower("name")).values("pk"), 50)
     shown = services.filter(pk__in=[row["pk"] for row in page]).order_by(Lower("name"))
     counted = shown.annotate(version_count=Count("versions"), latest=Max("versions__date"))
     return render(request, "portfolio/services.html", {"page": page, "services": counted})

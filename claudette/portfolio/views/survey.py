@@ -1,13 +1,12 @@
 """Pages about many contracts at once."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from claudette.accounts.access import MemberRequest, requires, scoped, search_words
+from claudette.accounts.access import MemberRequest, page_of, requires, scoped, search_words
 from claudette.accounts.models import Role
 from claudette.analysis.exports import ExportError
 from claudette.analysis.exports.characters import pieces
@@ -47,7 +46,7 @@ def heat_map(request: MemberRequest) -> HttpResponseBase:
     else:
         opened = [heading for heading in headings if having in heading.parts or ranked in heading.parts]
     columns = [everything, *([part for heading in opened for part in heading.parts] or headings)]
-    page = Paginator(documents.select_related("version__service"), 50).get_page(asked.get("page"))
+    page = page_of(request, documents.select_related("version__service"), 50)
     newer = newer_versions(list(page))
     cells = {each: [Cell.of(each, topic) for topic in columns] for each in page if each.readable}
     titles = {"name": _("Contract"), "date": _("Date")} | {topic.key: topic.name for topic in columns}

@@ -1,10 +1,9 @@
-import os
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from claudette.home import whole_file
 from claudette.operations.backups import write_backup
 
 
@@ -19,15 +18,8 @@ class Command(BaseCommand):
         if file.exists():
             raise CommandError(f"{file} exists already. Choose another name.", returncode=2)
         try:
-            # Readable by its owner alone, and under its name only once it is whole.
-            with NamedTemporaryFile(dir=file.parent, suffix=".unfinished", delete=False) as draft:
-                try:
-                    manifest = write_backup(draft)
-                    draft.flush()
-                    os.fsync(draft.fileno())
-                    Path(draft.name).rename(file)
-                finally:
-                    Path(draft.name).unlink(missing_ok=True)
+            with whole_file(file, mode=0o600) as draft:
+                manifest = write_backup(draft)
         except OSError as error:
             raise CommandError(f"{file} could not be written: {error.strerror}.", returncode=5) from error
         self.stdout.write(f"Wrote {file}. Documents: {manifest.rows['documents.Document']:,}.")
