@@ -11,6 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+from harness import header, row
 from house import TOS100, House
 
 from claudette.knowledge.editing import Amendment, save
@@ -63,7 +64,7 @@ def curve(order: str, seed: int) -> list[float]:
             house.judge(item)
         house.retrain()
         scores.append(house.micro_f1(dev))
-    print(f"| {order}, seed {seed} | {' | '.join(f'{score:.2f}' for score in scores)} |", flush=True)
+    row(f"{order}, seed {seed}", *(f"{score:.2f}" for score in scores))
     return scores
 
 
@@ -96,7 +97,7 @@ def main() -> None:
     runtime.open_engine = lambda model, adapted: (
         engines.get(adapted) or engines.setdefault(adapted, RememberingEngine(open_engine(model, adapted)))
     )
-    print(f"| judged clauses | {' | '.join(str(n * BATCH) for n in range(ROUNDS + 1))} |")
+    header("judged clauses", *(n * BATCH for n in range(ROUNDS + 1)))
     curves = [[curve(order, seed) for order in COLOURS] for seed in SEEDS]
     if target:
         target.write_text(plot(dict(zip(COLOURS, np.mean(curves, axis=0), strict=True))), encoding="utf-8")

@@ -3,42 +3,40 @@
 CPU time in one process. The model takes no part: every document is given the same stored report.
 """
 
+# ruff: noqa: E402
 import argparse
-import os
-import sys
-import tempfile
 import time
 import tracemalloc
-from pathlib import Path
 
-import django
+from harness import row, scratch_site, seconds
+
+scratch_site()
+
+from django.core.management import call_command
+
+from claudette.documents.models import Analysis, StoredReport
+from tests.api.clients import TERMS, ApiClient, zipped
+from tests.support import factories
 
 
-def timed(label, action):
-    started = time.process_time()
-    result = action()
-    print(f"| {label} | {1000 * (time.process_time() - started):,.0f} ms |", flush=True)
-    return result
+def timed(label, action, *arguments):
+    row(label, f"{1000 * seconds(action, *arguments, clock=time.process_time):,.0f} ms")
 
 
 def measure(count):
-    from django.core.management import call_command
-
-    from claudette.documents.models import Analysis, StoredReport
-    from tests.api.clients import TERMS, ApiClient, zipped
-    from tests.support import factories
-
     call_command("migrate", verbosity=0, skip_checks=True)
     api = ApiClient(factories.make_workspace())
     api.defaults["HTTP_HOST"] = "localhost"
     api.get("/batches")
     documents = {f"{number}.txt": TERMS * 20 for number in range(count)}
     archive, sent = zipped(documents), f"{count:,} documents of {len(TERMS) // 50} kB"
-    timed(f"accept {sent} as a ZIP", lambda: api.post("/batches", archive, "application/zip"))
+    timed(f"accept {sent} as a ZIP", api.post, "/batches", archive, "application/zip")
     as_json = [{"custom_id": name, "text": text} for name, text in documents.items()]
-    batch = timed(f"accept {sent} as JSON", lambda: api.start(*as_json))
-    timed("a batch's status", lambda: api.get(batch))
-    timed("a page of 100 documents", lambda: api.get("/documents"))
+    batches = []
+    timed(f"accept {sent} as JSON", lambda: batches.append(api.start(*as_json)))
+    [batch] = batches
+    timed("a batch's status", api.get, batch)
+    timed("a page of 100 documents", api.get, "/documents")
 
     packed = StoredReport.pack(factories.make_report(factories.TERMS * 10))
     analyses = Analysis.objects.filter(item__batch=batch.rpartition("/")[2])
@@ -49,21 +47,13 @@ def measure(count):
         return sum(map(len, api.get(f"{batch}/results", {"format": format}).streaming_content))
 
     for format in ("jsonl", "csv"):
-        timed(f"stream {count:,} reports of 70 clauses as {format}", lambda format=format: stream(format))
+        timed(f"stream {count:,} reports of 70 clauses as {format}", stream, format)
     tracemalloc.start()
     size = stream("jsonl")
-    print(
-        f"| peak memory to stream {size / 1e6:,.0f} MB | {tracemalloc.get_traced_memory()[1] / 1e6:.1f} MB |"
-    )
+    row(f"peak memory to stream {size / 1e6:,.0f} MB", f"{tracemalloc.get_traced_memory()[1] / 1e6:.1f} MB")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--documents", type=int, default=1_000, help="the limit is 10,000")
-    sys.path[0] = str(Path(__file__).parents[1])
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ |= {"CLAUDETTE_HOME": scratch, "DJANGO_SETTINGS_MODULE": "claudette.settings"}
-        for name in ("DATABASE_URL", "CELERY_BROKER_URL", "CLAUDETTE_URL"):  # never a real site's
-            os.environ.pop(name, None)
-        django.setup()
-        measure(parser.parse_args().documents)
+    measure(parser.parse_args().documents)

@@ -3,6 +3,7 @@
 import random
 import time
 
+from harness import row, seconds
 from synthetic import WORDS_A_CLAUSE, report_of, sentences
 
 from claudette.analysis.comparison import compare
@@ -23,15 +24,12 @@ def cases(count: int) -> dict[str, tuple[list[str], list[str]]]:
     }
 
 
-def seconds(old: list[str], new: list[str]) -> float:
-    reports = report_of(old), report_of(new)
-    started = time.process_time()
-    compare(*reports)
-    return time.process_time() - started
+def comparing(old: list[str], new: list[str]) -> float:
+    return seconds(compare, report_of(old), report_of(new), clock=time.process_time)
 
 
 if __name__ == "__main__":
     usual, large = (cases(words // WORDS_A_CLAUSE) for words in (20_000, 200_000))
     for name, pair in usual.items():
-        small, big = seconds(*pair), seconds(*large[name])
-        print(f"| compare, {name} | 20,000 words: {small:.2f} s | 200,000: {big:.2f} s |")
+        small, big = comparing(*pair), comparing(*large[name])
+        row(f"compare, {name}", f"20,000 words: {small:.2f} s", f"200,000: {big:.2f} s")

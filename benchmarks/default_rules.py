@@ -9,6 +9,8 @@ from copy import deepcopy
 from itertools import groupby
 from pathlib import Path
 
+from harness import header, row
+
 from claudette.analysis import Analyzer
 from claudette.analysis.report import Report
 from claudette.analysis.rules import RuleSet
@@ -58,20 +60,20 @@ def main() -> None:
 
     before = outcome(RuleSet([]))
 
-    def row(name: str, rules: RuleSet) -> None:
+    def measure(name: str, rules: RuleSet) -> None:
         after = outcome(rules)
         verdicts = [(slot in after) == (slot in truth) for slot in before.keys() ^ after.keys()]
         graded = [slot for slot in before.keys() & after.keys() if truth.get(slot)]
         verdicts += [after[slot] == truth[slot] for slot in graded if after[slot] != before[slot]]
         score = macro_f1(set(after), set(truth))
-        print(f"| {name} | {sum(verdicts)} | {len(verdicts) - sum(verdicts)} | {score:.3f} |")
+        row(name, sum(verdicts), len(verdicts) - sum(verdicts), f"{score:.3f}")
 
     print(f"Model {analyzer.model_id()}, {len(dev):,} sentences, {len(truth)} labels\n")
-    print("| rule | put right | spoilt | macro-F1 |\n|---|---|---|---|")
-    row("no rules", RuleSet([]))
+    header("rule", "put right", "spoilt", "macro-F1")
+    measure("no rules", RuleSet([]))
     for rule in RuleSet.parse(Path(__file__).with_name("candidate.rules").read_text("utf-8")).rules:
-        row(rule.text, RuleSet([rule]))
-    row("the default set", RuleSet.parse(shipped_rules("default")))
+        measure(rule.text, RuleSet([rule]))
+    measure("the default set", RuleSet.parse(shipped_rules("default")))
 
 
 if __name__ == "__main__":

@@ -2,8 +2,8 @@
 
 import io
 import textwrap
-import time
 
+from harness import row, seconds
 from reportlab.pdfgen.canvas import Canvas
 from synthetic import WORDS_A_CLAUSE, report_of, sentences
 
@@ -23,17 +23,14 @@ def as_pdf(report: Report) -> bytes:
     return file.getvalue()
 
 
-def seconds(format: str, words: int) -> float:
-    report = report_of(
-        [text.replace("ż", "z").replace("Ż", "Z") for text in sentences(words // WORDS_A_CLAUSE)]
-    )
+def exporting(format: str, words: int) -> float:
+    texts = sentences(words // WORDS_A_CLAUSE)
+    report = report_of([text.replace("ż", "z").replace("Ż", "Z") for text in texts])
     original = as_pdf(report) if format == "marked-pdf" else None
-    started = time.perf_counter()
-    b"".join(export(format, [report], original=original))
-    return time.perf_counter() - started
+    return seconds(lambda: b"".join(export(format, [report], original=original)))
 
 
 if __name__ == "__main__":
     for format in FORMATS:
-        _imports, usual, large = (seconds(format, words) for words in (100, 8_000, 80_000))
-        print(f"| export {format} | 8,000 words: {usual:.3f} s | 80,000: {large:.2f} s |")
+        _imports, usual, large = (exporting(format, words) for words in (100, 8_000, 80_000))
+        row(f"export {format}", f"8,000 words: {usual:.3f} s", f"80,000: {large:.2f} s")

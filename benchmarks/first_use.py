@@ -13,6 +13,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+from harness import seconds
 from playwright.sync_api import sync_playwright
 
 CHECKOUT = Path(__file__).parents[1]
@@ -41,9 +42,8 @@ def clone_to_sample(clone: Path, environment: dict[str, str]) -> None:
 
 def first_analysis(clone: Path, environment: dict[str, str], home: Path) -> float:
     command = [clone / ".venv/bin/claudette", "analyze", clone / "claudette/documents/sample.md"]
-    started = time.perf_counter()
-    subprocess.run(command, env=environment | {"CLAUDETTE_HOME": str(home)}, capture_output=True, check=True)
-    return time.perf_counter() - started
+    own = environment | {"CLAUDETTE_HOME": str(home)}
+    return seconds(lambda: subprocess.run(command, env=own, capture_output=True, check=True))
 
 
 def main(scratch: Path) -> None:
@@ -52,8 +52,8 @@ def main(scratch: Path) -> None:
     environment |= {name: str(scratch / name) for name in ("CLAUDETTE_HOME", "HF_HUB_CACHE", "PIP_CACHE_DIR")}
     environment["BROWSER"] = "true"  # a browser that does nothing, since the link works once
     clone_to_sample(clone := scratch / "clone", environment)
-    seconds = [first_analysis(clone, environment, scratch / f"home-{number}") for number in range(5)]
-    print(f"A first analysis in a new data folder: {median(seconds):.1f} s, and at most {max(seconds):.1f} s")
+    times = [first_analysis(clone, environment, scratch / f"home-{number}") for number in range(5)]
+    print(f"A first analysis in a new data folder: {median(times):.1f} s, and at most {max(times):.1f} s")
 
 
 if __name__ == "__main__":

@@ -1,27 +1,30 @@
 """What accepting every suggestion leaves of real contracts' findings, and how fast a draft is checked."""
 
 import argparse
-import os
 import statistics
-import sys
-import tempfile
 import time
 from pathlib import Path
 
-import django
 import httpx
+from django.conf import settings
+from harness import header, row
+from jobs import made_up, serving, show_memory, start_batch  # which sets up a scratch site
+
+from claudette.analysis import Analyzer, Source
+from claudette.analysis.exports.as_redline import clean_copy
+from claudette.analysis.suggestions import suggest
+from claudette.documents.submitting import Submission, submit
+from claudette.drafting import editing
+from tests.support.factories import client_for, make_member, make_workspace
+from tests.support.live import eventually
 
 WORDS, KEYSTROKES = 20_000, 100
 TYPED = "We will tell you by e-mail a month before, and you may then leave without paying anything. " * 2
 
 
 def accept_everything(paths: list[Path]) -> None:
-    from claudette.analysis import Analyzer, Source
-    from claudette.analysis.exports.as_redline import clean_copy
-    from claudette.analysis.suggestions import suggest
-
     analyzer = Analyzer()
-    print("| contract | findings | left | unflagged clauses changed |")
+    header("contract", "findings", "left", "unflagged clauses changed")
     for path in paths:
         before = analyzer.analyze(path)
         suggestions = suggest(before)
@@ -30,22 +33,12 @@ def accept_everything(paths: list[Path]) -> None:
         found, left = (sum(len(each.findings) for each in report.clauses) for report in (before, after))
         in_flagged_lists = {at for each in suggestions for at in each.positions}
         others = (clause for at, clause in enumerate(before.clauses) if at not in in_flagged_lists)
-        print(f"| {path.stem} | {found} | {left} | {sum(each.text not in after.text for each in others)} |")
+        row(path.stem, found, left, sum(each.text not in after.text for each in others))
 
 
 def type_into_a_draft(paths: list[Path]) -> None:
-    from django.conf import settings
-    from jobs import made_up, megabytes
-
-    from claudette.documents.submitting import Submission, submit
-    from claudette.drafting import editing
-    from claudette.leases.models import Priority
-    from tests.support.factories import client_for, make_member, make_workspace
-    from tests.support.live import Server, eventually
-
     words = "\n\n".join(path.read_text() for path in paths).split(" ")[:WORDS]
-    server = Server()
-    try:
+    with serving() as server:
         workspace = make_workspace()
         user = make_member(workspace)
         submit(workspace, [Submission("terms.md", " ".join(words).encode())])
@@ -72,17 +65,14 @@ def type_into_a_draft(paths: list[Path]) -> None:
                 times.append(1000 * (time.perf_counter() - started))
                 seen = since = answer["revision"]
             median, worst = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-            print(f"| re-check, {label} | median {median:.0f} ms, 95th percentile {worst:.0f} ms |")
+            row(f"re-check, {label}", f"median {median:.0f} ms, 95th percentile {worst:.0f} ms")
 
         measure(f"{len(words):,} words, {draft.passages.count()} passages", 3)
-        batch = (Submission("terms.md", made_up(seed)) for seed in range(100))
-        submit(make_workspace(), batch, priority=Priority.BULK)
+        start_batch("Busy", map(made_up, range(100)))
         time.sleep(3)
         measure("during a batch", 4)
         client.get("redline/").raise_for_status()
-        print(f"| memory, web | {megabytes(server.process, 'web'):.0f} MB |")
-    finally:
-        server.stop()
+        show_memory("web", server, "web")
 
 
 if __name__ == "__main__":
@@ -90,9 +80,4 @@ if __name__ == "__main__":
     parser.add_argument("what", choices=["accepting", "typing"])
     parser.add_argument("contracts", type=Path, nargs="+", help="text or Markdown files")
     options = parser.parse_args()
-    sys.path.append(str(Path(__file__).parents[1]))
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ |= {"CLAUDETTE_HOME": scratch, "DJANGO_SETTINGS_MODULE": "claudette.settings"}
-        os.environ.pop("DATABASE_URL", None)  # never a real site's database
-        django.setup()
-        (accept_everything if options.what == "accepting" else type_into_a_draft)(options.contracts)
+    (accept_everything if options.what == "accepting" else type_into_a_draft)(options.contracts)

@@ -1,42 +1,34 @@
 """A throwaway workspace that holds corpus sentences, judges them and retrains, by the site's own code."""
 
-import os
+# ruff: noqa: E402
 import re
-import tempfile
 from collections.abc import Callable, Collection, Iterable
-from itertools import count
 
-import django
+from harness import scratch_site
 
 from claudette.home import corpora_folder
 from claudette_lab.corpora import Example, load_tos100
 
-TOS100, _home = load_tos100(corpora_folder()), tempfile.TemporaryDirectory()
-os.environ |= {
-    "CLAUDETTE_HOME": _home.name,
-    "DJANGO_SETTINGS_MODULE": "claudette.settings",
-    "DATABASE_URL": "",
-}
-django.setup()
+TOS100 = load_tos100(corpora_folder())  # before the data folder changes
+scratch_site()
 
-from django.contrib.auth.models import User  # noqa: E402
-from django.core.management import call_command  # noqa: E402
+from django.core.management import call_command
 
-from claudette.accounts.models import Membership, Role, Workspace  # noqa: E402
-from claudette.documents.analyzers import analyzer_for  # noqa: E402
-from claudette.documents.configuration import current_draft  # noqa: E402
-from claudette.documents.submitting import Submission, reanalyse, submit  # noqa: E402
-from claudette.learning.families import FAMILIES  # noqa: E402
-from claudette.learning.models import TrainingRun  # noqa: E402
-from claudette.learning.snapshots import start_run  # noqa: E402
-from claudette.learning.versions import promote  # noqa: E402
-from claudette.leases.running import run_due_jobs  # noqa: E402
-from claudette.review.answers import Answer, Label  # noqa: E402
-from claudette.review.judging import judge  # noqa: E402
-from claudette.review.models import Item  # noqa: E402
+from claudette.accounts.models import Role
+from claudette.documents.analyzers import analyzer_for
+from claudette.documents.configuration import current_draft
+from claudette.documents.submitting import Submission, reanalyse, submit
+from claudette.learning.families import FAMILIES
+from claudette.learning.models import TrainingRun
+from claudette.learning.snapshots import start_run
+from claudette.learning.versions import promote
+from claudette.leases.running import run_due_jobs
+from claudette.review.answers import Answer, Label
+from claudette.review.judging import judge
+from claudette.review.models import Item
+from tests.support.factories import make_member, make_workspace
 
 call_command("migrate", verbosity=0)
-_numbers = count()
 
 
 def _letters(text: str) -> str:
@@ -48,9 +40,8 @@ class House:
 
     def __init__(self, view: Callable[[Example], set[str]], covered: Collection[str]) -> None:
         self.view, self.covered, self._examples = view, covered, {}
-        self.workspace = Workspace.objects.create(name=f"house{next(_numbers)}")
-        self.user = User.objects.create_user(self.workspace.name)
-        Membership.objects.create(workspace=self.workspace, user=self.user, role=Role.EXPERT)
+        self.workspace = make_workspace()
+        self.user = make_member(self.workspace, Role.EXPERT)
 
     def store(self, examples: list[Example]) -> None:
         self._examples |= {_letters(example.text): example for example in examples}
@@ -77,9 +68,8 @@ class House:
         run_due_jobs("analysis")
 
     def flags(self, examples: list[Example]) -> list[set[str]]:
-        clauses = analyzer_for(self.workspace, current_draft(self.workspace)).judge(
-            [e.text for e in examples]
-        )
+        analyzer = analyzer_for(self.workspace, current_draft(self.workspace))
+        clauses = analyzer.judge([e.text for e in examples])
         return [{f.category for f in c.weighed} & {*self.covered} for c in clauses]
 
     def micro_f1(self, examples: list[Example]) -> float:

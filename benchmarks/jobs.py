@@ -1,7 +1,7 @@
 """The running site: upload to highlighted page, a batch against the command, overtaking, and memory."""
 
+# ruff: noqa: E402
 import argparse
-import os
 import random
 import re
 import shutil
@@ -10,12 +10,23 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
 
-import django
 import psutil
+from harness import row, scratch_site, seconds
 from playwright.sync_api import sync_playwright
+
+HOME = scratch_site()
+
+from claudette.accounts.workspaces import workspace_named
+from claudette.documents.models import Analysis
+from claudette.documents.submitting import Submission, cancel, submit
+from claudette.leases.health import worker_problem
+from claudette.leases.models import Priority
+from tests.support.live import Server, eventually
 
 WORDS = 8_000
 UPLOADS = 3
@@ -43,66 +54,62 @@ def upload_seconds(page, contract: bytes) -> float:
     return time.perf_counter() - started
 
 
-def command_seconds(contracts: list[bytes], folder: Path) -> float:
+def command_seconds(contracts: list[bytes]) -> float:
     """Less the time that the command takes to start, which a worker has behind it."""
 
     def run(texts: list[bytes]) -> float:
-        inputs = Path(tempfile.mkdtemp(dir=folder))
+        inputs = Path(tempfile.mkdtemp(dir=HOME))
         for number, text in enumerate(texts):
             (inputs / f"{number}.md").write_bytes(text)
-        started = time.perf_counter()
         command = [sys.executable, "-m", "claudette", "analyze", "--format=jsonl", inputs]
-        subprocess.run(command, capture_output=True)
-        return time.perf_counter() - started
+        return seconds(lambda: subprocess.run(command, capture_output=True))
 
     return run(contracts) - run([b"We may close your account."])
 
 
-def megabytes(server: subprocess.Popen, command: str) -> float:
+def show_memory(label: str, server: Server, command: str) -> None:
     """Proportional set size, so that pages shared between processes count once."""
-    tops = [child for child in psutil.Process(server.pid).children() if command in child.cmdline()]
-    return sum(each.memory_full_info().pss for top in tops for each in (top, *top.children(True))) / 1e6
+    tops = [child for child in psutil.Process(server.process.pid).children() if command in child.cmdline()]
+    size = sum(each.memory_full_info().pss for top in tops for each in (top, *top.children(True)))
+    row(f"memory, {label}", f"{size / 1e6:.0f} MB")
 
 
-def measure(contracts: list[bytes], folder: Path) -> None:
-    from claudette.accounts.workspaces import workspace_named
-    from claudette.documents.models import Analysis
-    from claudette.documents.submitting import Submission, cancel, submit
-    from claudette.leases.health import worker_problem
-    from claudette.leases.models import Priority
-    from tests.support.live import Server, eventually
+def start_batch(name: str, texts: Iterable[bytes]) -> None:
+    submit(workspace_named(name), (Submission("terms.md", each) for each in texts), priority=Priority.BULK)
 
-    def start_batch(name: str, texts: list[bytes]) -> list[Analysis]:
-        return submit(
-            workspace_named(name), (Submission("terms.md", each) for each in texts), priority=Priority.BULK
-        )
 
+@contextmanager
+def serving() -> Iterator[Server]:
     server = Server()
     try:
+        yield server
+    finally:
+        server.stop()
+
+
+def measure(contracts: list[bytes]) -> None:
+    with serving() as server:
         eventually(lambda: not worker_problem(), 600)
         started = time.time()
         start_batch("Batch", contracts)
         while Analysis.objects.filter(finished_at=None).exists():
             time.sleep(0.5)
         batch = Analysis.objects.latest("finished_at").finished_at.timestamp() - started
-        command = command_seconds(contracts, folder)
-        print(f"| batch of {len(contracts)} | {batch:.1f} s, {command / batch:.0%} of the command's speed |")
+        command = command_seconds(contracts)
+        row(f"batch of {len(contracts)}", f"{batch:.1f} s, {command / batch:.0%} of the command's speed")
 
         with sync_playwright() as playwright:
-            page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(
-                base_url=server.url
-            )
+            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            page = browser.new_page(base_url=server.url)
             page.goto(server.link)
             times = [upload_seconds(page, made_up(-1000 - number)) for number in range(UPLOADS)]
-            print(f"| upload to highlighted page, {WORDS:,} words | {statistics.median(times):.2f} s |")
+            row(f"upload to highlighted page, {WORDS:,} words", f"{statistics.median(times):.2f} s")
             start_batch("Busy", contracts + [b"We may close your account."] * (10_000 - len(contracts)))
             time.sleep(1)
-            print(f"| the same during a batch of 10,000 | {upload_seconds(page, made_up(-2000)):.2f} s |")
+            row("the same during a batch of 10,000", f"{upload_seconds(page, made_up(-2000)):.2f} s")
         cancel(Analysis.objects.all())
-        print(f"| memory, web | {megabytes(server.process, 'web'):.0f} MB |")
-        print(f"| memory, all three workers | {megabytes(server.process, 'consume'):.0f} MB |")
-    finally:
-        server.stop()
+        show_memory("web", server, "web")
+        show_memory("all three workers", server, "consume")
 
 
 if __name__ == "__main__":
@@ -111,12 +118,4 @@ if __name__ == "__main__":
     parser.add_argument("--folder", type=Path, help="real contracts for the batch, in place of made-up ones")
     options = parser.parse_args()
     paths = sorted(options.folder.iterdir())[: options.documents] if options.folder else []
-    sys.path.append(str(Path(__file__).parents[1]))
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ |= {"CLAUDETTE_HOME": scratch, "DJANGO_SETTINGS_MODULE": "claudette.settings"}
-        os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright runs an event loop in this thread
-        os.environ.pop("DATABASE_URL", None)  # never a real site's database
-        django.setup()
-        measure(
-            [path.read_bytes() for path in paths] or [*map(made_up, range(options.documents))], Path(scratch)
-        )
+    measure([path.read_bytes() for path in paths] or [*map(made_up, range(options.documents))])

@@ -7,11 +7,10 @@ import sys
 import time
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import httpx
+from harness import row
 
-sys.path.append(str(Path(__file__).parents[1]))
 from tests.operations.deployments import Single, Team, short_contract, until
 
 
@@ -62,19 +61,14 @@ def measure(site, clients, seconds):
         list(pool.map(load.client, [started + seconds] * clients))
     rate = len(load.statuses) / (time.monotonic() - started)
     classes = Counter(status // 100 for status in load.statuses)
-    print(
-        f"| {site.name}, {clients} clients | {len(load.statuses):,} requests, {rate:.0f} a second | "
-        f"{classes[4]} answered 4xx, {classes[5]} 5xx or cut off |"
-    )
+    faults = f"{classes[4]} answered 4xx, {classes[5]} 5xx or cut off"
+    row(f"{site.name}, {clients} clients", f"{len(load.statuses):,} requests, {rate:.0f} a second", faults)
     for kind, times in sorted(load.seconds.items()):
         median, slow = (1000 * sorted(times)[int(share * len(times))] for share in (0.5, 0.95))
-        print(f"| {site.name}, {kind} | median {median:,.0f} ms | 95th percentile {slow:,.0f} ms |")
+        row(f"{site.name}, {kind}", f"median {median:,.0f} ms", f"95th percentile {slow:,.0f} ms")
     until(lambda: not site.count("documents_document WHERE status = 'pending'"), 1800, pause=1)
-    failed, stored = (
-        site.count("documents_document WHERE status = 'failed'"),
-        site.count("documents_document"),
-    )
-    print(f"| {site.name}, afterwards | {stored:,} documents | {failed} failed |", flush=True)
+    failed = site.count("documents_document WHERE status = 'failed'")
+    row(f"{site.name}, afterwards", f"{site.count('documents_document'):,} documents", f"{failed} failed")
     return classes[5] + failed
 
 

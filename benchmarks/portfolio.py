@@ -4,33 +4,30 @@ Documents have 20 clauses, or with --full 300, which makes three million and tak
 --keep leaves the database for the next run.
 """
 
-import os
+# ruff: noqa: E402
 import random
 import sys
-import tempfile
-import time
 from collections import Counter
 from datetime import date
 from importlib import import_module
 from statistics import median
 
-import django
+from harness import row, scratch_database, scratch_site, seconds
 from synthetic import VOCABULARY, report_of, sentences
 
-home = tempfile.TemporaryDirectory()
-os.environ |= {"CLAUDETTE_HOME": home.name, "DJANGO_SETTINGS_MODULE": "claudette.settings"}
-django.setup()
+scratch_site(any_database=True)
 
-from django.contrib.auth.models import User  # noqa: E402
-from django.db import connection, transaction  # noqa: E402
-from django.test import Client  # noqa: E402
-from django.utils import timezone  # noqa: E402
+from django.contrib.auth.models import User
+from django.db import connection, transaction
+from django.test import Client
+from django.utils import timezone
 
-from claudette.accounts.models import Membership, Role, Workspace  # noqa: E402
-from claudette.documents.bulk import insert_rows  # noqa: E402
-from claudette.documents.models import Document, IndexedClause, IndexedFinding  # noqa: E402
-from claudette.portfolio.models import Service, Version  # noqa: E402
-from rationales import CATEGORIES  # noqa: E402
+from claudette.accounts.models import Role
+from claudette.documents.bulk import insert_rows
+from claudette.documents.models import Document, IndexedClause, IndexedFinding
+from claudette.portfolio.models import Service, Version
+from rationales import CATEGORIES
+from tests.support.factories import make_member, make_workspace
 
 DOCUMENTS, SERVICES = 10_000, 2_000
 CLAUSES = 300 if "--full" in sys.argv else 20
@@ -40,16 +37,13 @@ FINDING_FIELDS = ("clause", "category", "level", "standing", "rationale_id")
 
 @transaction.atomic
 def fill() -> None:
-    workspace = Workspace.objects.create(name="Benchmark")
-    Membership.objects.create(workspace=workspace, user=User.objects.create_user("viewer"), role=Role.VIEWER)
+    make_member(workspace := make_workspace(), Role.VIEWER)
     services = Service.objects.bulk_create(
         Service(workspace=workspace, name=f"Service {n}") for n in range(SERVICES)
     )
     pool, chance = report_of(sentences(100 * CLAUSES)).clauses, random.Random(0)
-    blank = {field.name: field.get_default() or 0 for field in IndexedClause._meta.fields[3:]} | {
-        "page": None
-    }
-    blank = {name: value for name, value in blank.items() if name not in CLAUSE_FIELDS}
+    fields = [field for field in IndexedClause._meta.fields[3:] if field.name not in CLAUSE_FIELDS]
+    blank = {field.name: field.get_default() or 0 for field in fields} | {"page": None}
     blank |= dict.fromkeys(
         ["text_hash", "key", "items", "lead_in", "section", "language", "near_miss_category"], ""
     )
@@ -60,7 +54,7 @@ def fill() -> None:
             for pk, c in clauses.items()
             for f in c.findings
         ]
-        counts, levels = Counter(row[1:3] for row in findings), Counter(row[2] for row in findings)
+        counts, levels = Counter(each[1:3] for each in findings), Counter(each[2] for each in findings)
         document = Document.objects.create(
             workspace=workspace,
             name=f"terms-{number}.pdf",
@@ -106,36 +100,26 @@ def pages() -> dict[str, str]:
     }
 
 
+def fetch(client: Client, url: str) -> None:
+    assert client.get(url).status_code == 200
+
+
 def main() -> None:
-    name = f"claudette_portfolio_benchmark_{CLAUSES}"
-    connection.settings_dict["TEST"]["NAME"] = (
-        name if connection.vendor == "postgresql" else f"{home.name}/{name}"
-    )
-    keep, usual = "--keep" in sys.argv, connection.settings_dict["NAME"]
-    connection.creation.create_test_db(verbosity=0, autoclobber=True, serialize=False, keepdb=keep)
-    try:
-        if not Document.objects.exists():
-            # Building the word index once is much quicker than keeping it up to date.
-            connection.cursor().execute("DROP INDEX IF EXISTS clause_words")
-            fill()
-            with connection.schema_editor() as editor:
-                import_module("claudette.portfolio.migrations.0003_one_store_of_reports").index_words(
-                    None, editor
-                )
-            connection.cursor().execute("VACUUM ANALYZE" if connection.vendor == "postgresql" else "ANALYZE")
-        client = Client(headers={"host": "localhost"})
-        client.force_login(User.objects.get())
-        for page, url in pages().items():
-            timings = []
-            for _ in range(5):
-                started = time.perf_counter()
-                assert client.get(url).status_code == 200
-                timings.append(time.perf_counter() - started)
-            size = f"{connection.display_name}, {DOCUMENTS:,} documents, {DOCUMENTS * CLAUSES:,} clauses"
-            print(f"| {page} | {size} | {median(timings) * 1000:.0f} ms |", flush=True)
-    finally:
-        connection.creation.destroy_test_db(usual, verbosity=0, keepdb=keep)
+    if not Document.objects.exists():
+        # Building the word index once is much quicker than keeping it up to date.
+        connection.cursor().execute("DROP INDEX IF EXISTS clause_words")
+        fill()
+        migration = import_module("claudette.portfolio.migrations.0003_one_store_of_reports")
+        with connection.schema_editor() as editor:
+            migration.index_words(None, editor)
+        connection.cursor().execute("VACUUM ANALYZE" if connection.vendor == "postgresql" else "ANALYZE")
+    client = Client(headers={"host": "localhost"})
+    client.force_login(User.objects.get())
+    size = f"{connection.display_name}, {DOCUMENTS:,} documents, {DOCUMENTS * CLAUSES:,} clauses"
+    for page, url in pages().items():
+        row(page, size, f"{median(seconds(fetch, client, url) for _ in range(5)) * 1000:.0f} ms")
 
 
 if __name__ == "__main__":
-    main()
+    with scratch_database(f"claudette_portfolio_benchmark_{CLAUSES}", keep="--keep" in sys.argv):
+        main()

@@ -2,12 +2,10 @@
 
 import io
 import json
-import sys
 import time
 import zipfile
-from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
+from harness import row
 
 from claudette.reading import ReadError, Source, limits
 from claudette.reading.document import Paragraph
@@ -42,7 +40,7 @@ def main() -> None:
     started = time.perf_counter()
     with Reader() as reader:
         timed(reader, as_text(TERMS), "terms.md")
-        print(f"| start the reader and read a first file | {time.perf_counter() - started:.2f} s |")
+        row("start the reader and read a first file", f"{time.perf_counter() - started:.2f} s")
         writers = WRITERS | {
             "Markdown": as_text,
             "page data": as_page_data,
@@ -54,9 +52,9 @@ def main() -> None:
             small, large = (
                 timed(reader, write(TERMS * (size // WORDS)), name)[0] for size in (8_000, 80_000)
             )
-            print(f"| read {form} | {80_000 / large:,.0f} words/s | 10× the size: {large / small:.1f}× |")
+            row(f"read {form}", f"{80_000 / large:,.0f} words/s", f"10× the size: {large / small:.1f}×")
         short, long = (timed(reader, saved(picture_of(as_text(TERMS * n).decode())))[0] for n in (3, 30))
-        print(f"| read a screenshot | {30 * WORDS / long:,.0f} words/s | 10× the size: {long / short:.1f}× |")
+        row("read a screenshot", f"{30 * WORDS / long:,.0f} words/s", f"10× the size: {long / short:.1f}×")
         refused = {
             "too many bytes": b"a " * limits.MAX_BYTES,
             "too many words": b"word " * (limits.WORDS.most + 1),
@@ -68,7 +66,7 @@ def main() -> None:
         }
         for case, data in refused.items():
             seconds, outcome = timed(reader, data)
-            print(f"| refuse {case} | {seconds:.2f} s | {outcome} |")
+            row(f"refuse {case}", f"{seconds:.2f} s", outcome)
 
 
 if __name__ == "__main__":

@@ -1,13 +1,9 @@
 """Whether ten contracts give the same findings in every format as in plain text."""
 
-import argparse
-import os
 import re
-import sys
 from collections import Counter
-from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
+from harness import real_documents, row
 
 from claudette.analysis import Analyzer
 from claudette.reading import Source, extract
@@ -36,16 +32,12 @@ def findings(analyzer: Analyzer, data: bytes) -> Counter[tuple[str, str, int]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("documents", nargs="?", type=Path, default=os.environ.get("CLAUDETTE_DOCUMENTS"))
-    documents = parser.parse_args().documents
-    if documents is None:
-        parser.error("Give the folder that holds text/en/, here or in CLAUDETTE_DOCUMENTS.")
+    documents = real_documents(__doc__, "text/en")
     analyzer = Analyzer(cache=Scores())
     shared: Counter[str] = Counter()
     either: Counter[str] = Counter()
     for name in CONTRACTS.split():
-        markdown = (documents / "text" / "en" / f"{name}.md").read_bytes()
+        markdown = (documents / f"{name}.md").read_bytes()
         paragraphs = extract(Source("terms.md", markdown)).paragraphs
         found = {form: findings(analyzer, write(paragraphs)) for form, write in WRITERS.items()}
         found["Markdown"] = findings(analyzer, markdown)
@@ -54,7 +46,7 @@ def main() -> None:
             shared[form] += (own & plain).total()
             either[form] += (own | plain).total()
     for form, total in either.items():
-        print(f"| {form} | {shared[form] / total:.1%} | {shared[form]} of {total} findings |")
+        row(form, f"{shared[form] / total:.1%}", f"{shared[form]} of {total} findings")
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from itertools import accumulate
 from pathlib import Path
 
 import nupunkt
+from harness import header, row
 
 from claudette.home import corpora_folder
 from claudette.reading.characters import clean
@@ -78,7 +79,7 @@ def main() -> None:
     texts = {language: paragraphs(corpus, language) for language in LANGUAGES}
     texts = {language: found for language, found in texts.items() if found}
     words = sum(len(text.split()) for found in texts.values() for text, _ in found)
-    print("| splitter |", " | ".join(texts), "| words a second |")
+    header("splitter", *texts, "words a second")
     for name, split in splitters().items():
         split("Loads its model.", "en")
         scores, seconds = [], 0.0
@@ -91,7 +92,7 @@ def main() -> None:
                 for result, (text, gold) in zip(results, found, strict=True)
             ]
             scores.append(2 * sum(len(a & b) for a, b in pairs) / sum(len(a) + len(b) for a, b in pairs))
-        print(f"| {name} |", " | ".join(f"{score:.3f}" for score in scores), f"| {words / seconds:,.0f} |")
+        row(name, *(f"{score:.3f}" for score in scores), f"{words / seconds:,.0f}")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,9 @@ import random
 import re
 import sys
 import time
+from itertools import zip_longest
 
+from harness import header, row
 from house import TOS100, House
 
 from claudette.review.models import Item
@@ -53,10 +55,9 @@ def main() -> None:
     house.store(own)
     # As in the review queue, the clauses on which the model saw something come first.
     suspects = house.workspace.clause_set.order_by("-level", "-near_miss_score")[: JUDGEMENTS - len(drawn)]
-    items = [Item.new(e.text, workspace=house.workspace, language="en") for e in drawn] + [
-        *map(Item.of, suspects)
-    ]
-    for item, example in zip(items, [*drawn, *[None] * len(suspects)], strict=True):
+    items = [Item.new(e.text, workspace=house.workspace, language="en") for e in drawn]
+    items += map(Item.of, suspects)
+    for item, example in zip_longest(items, drawn):
         house.judge(item, example and house_view(example))
 
     def report(name: str) -> None:
@@ -64,10 +65,10 @@ def main() -> None:
         for kind, (_, category, unfair) in KINDS.items():
             flags = house.flags(of_kind(other + unseen, kind)[:UNSEEN_PER_KIND])
             cells.append(f"{sum((category in found) == unfair for found in flags)} of {len(flags)}")
-        print(f"| {name} | {' | '.join(cells)} | {house.micro_f1(rest):.3f} |", flush=True)
+        row(name, *cells, f"{house.micro_f1(rest):.3f}")
 
     if full := "--full" in sys.argv:
-        print(f"| model | {' | '.join(KINDS)} | micro-F1 on the rest |\n{'|---' * (len(KINDS) + 2)}|")
+        header("model", *KINDS, "micro-F1 on the rest")
         report("shipped")
     started = time.process_time()
     run = house.retrain()

@@ -4,40 +4,37 @@ It has 100,000 clauses, or with --full a million, and 10,000 were judged before.
 Django but no network.
 """
 
-import os
+# ruff: noqa: E402
 import random
 import sys
-import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Callable
 
-import django
 import numpy as np
+from harness import row, scratch_database, scratch_site
 from selectolax.lexbor import LexborHTMLParser
 from synthetic import report_of, sentences
 
-home = tempfile.TemporaryDirectory()
-os.environ |= {"CLAUDETTE_HOME": home.name, "DJANGO_SETTINGS_MODULE": "claudette.settings"}
-django.setup()
+scratch_site(any_database=True)
 
-from django.contrib.auth.models import User  # noqa: E402
-from django.db import connection, transaction  # noqa: E402
-from django.test import Client  # noqa: E402
+from django.contrib.auth.models import User
+from django.db import connection, transaction
+from django.test import Client
 
-from claudette.accounts.models import Membership, Role, Workspace  # noqa: E402
-from claudette.documents.models import Document, IndexedClause  # noqa: E402
-from claudette.documents.reports import store_report  # noqa: E402
-from claudette.documents.submitting import Submission, submit  # noqa: E402
-from claudette.leases.running import run_due_jobs  # noqa: E402
-from claudette.review.answers import Answer, Label  # noqa: E402
-from claudette.review.exchange import import_records  # noqa: E402
-from claudette.review.judging import judge  # noqa: E402
-from claudette.review.models import Item, Refill  # noqa: E402
-from claudette.review.records import Record  # noqa: E402
-from claudette.review.refilling import refill  # noqa: E402
-from claudette.review.verdicts import add_verdicts  # noqa: E402
-from rationales import CATEGORIES  # noqa: E402
+from claudette.accounts.models import Membership, Role, Workspace
+from claudette.documents.models import Document, IndexedClause
+from claudette.documents.reports import store_report
+from claudette.documents.submitting import Submission, submit
+from claudette.leases.running import run_due_jobs
+from claudette.review.answers import Answer, Label
+from claudette.review.exchange import import_records
+from claudette.review.judging import judge
+from claudette.review.models import Item, Refill
+from claudette.review.records import Record
+from claudette.review.refilling import refill
+from claudette.review.verdicts import add_verdicts
+from rationales import CATEGORIES
 
 PER_DOCUMENT, JUDGED, SAVES = 400, 10_000, 150
 BOILERPLATE = "These terms were last updated this year."
@@ -114,19 +111,14 @@ def work() -> None:
 
 
 def main() -> None:
-    scratch = f"{home.name}/scratch" if connection.vendor == "sqlite" else "claudette_review_benchmark"
-    connection.settings_dict["TEST"]["NAME"], usual = scratch, connection.settings_dict["NAME"]
-    connection.creation.create_test_db(verbosity=0, autoclobber=True, serialize=False)
-    try:
+    with scratch_database("claudette_review_benchmark"):
         fill()
         work()
-    finally:
-        connection.creation.destroy_test_db(usual, verbosity=0)
     for name, pairs in timings.items():
         wall, used = 1000 * np.array(pairs).T
         figures = f"median {np.median(wall):.0f} ms, p95 {np.percentile(wall, 95):.0f} ms"
         figures += f" (Python's CPU: {np.median(used):.0f} ms and {np.percentile(used, 95):.0f} ms)"
-        print(f"| {name} | {connection.display_name}, {CLAUSES:,} clauses | {figures} |")
+        row(name, f"{connection.display_name}, {CLAUSES:,} clauses", figures)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,8 @@
 The requests and the intended rules are model-written.
 """
 
+from harness import header, row
+
 from rationales import builtin_rationales
 from rationales.rules import Rule, parse_rules
 from rationales.rules.drafting import Message, draft_rules
@@ -50,7 +52,7 @@ def meaning(rule: Rule) -> tuple[object, ...]:
 
 def main() -> None:
     if not (endpoint := Endpoint.from_environment()):
-        print("| free wording | not run: CLAUDETTE_RULES_ENDPOINT is not set |")
+        row("free wording", "not run: CLAUDETTE_RULES_ENDPOINT is not set")
         return
     memory, replies = builtin_rationales(), []
 
@@ -58,16 +60,13 @@ def main() -> None:
         replies.append(endpoint.complete(messages))
         return replies[-1]
 
-    print("| request | calls | drafts | place of the intended rule | first draft |\n|---|---|---|---|---|")
+    header("request", "calls", "drafts", "place of the intended rule", "first draft")
     for wording, intended in REQUESTS.items():
         replies.clear()
         drafts = draft_rules(wording, memory, complete)
         wanted = meaning(parse_rules(f"If a clause {intended}", memory)[0])
         place = next((n for n, rule in enumerate(drafts, 1) if meaning(rule) == wanted), "none")
-        print(
-            f"| {wording} | {len(replies)} | {len(drafts)} | {place} | {drafts[0].text if drafts else ''} |",
-            flush=True,
-        )
+        row(wording, len(replies), len(drafts), place, drafts[0].text if drafts else "")
 
 
 if __name__ == "__main__":

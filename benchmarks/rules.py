@@ -1,11 +1,10 @@
 """What fifty rules add to the analysis of a contract: `python benchmarks/rules.py [CONTRACT]`."""
 
 import sys
-import time
-from collections.abc import Callable
 from copy import deepcopy
 from pathlib import Path
 
+from harness import row, seconds
 from synthetic import sentences
 
 from claudette.analysis import Analyzer
@@ -26,26 +25,14 @@ def made_up_contract() -> bytes:
     return "\n\n".join(lines).encode()
 
 
-def least_seconds(work: Callable[[], object]) -> float:
-    timings = []
-    for _ in range(3):
-        started = time.perf_counter()
-        work()
-        timings.append(time.perf_counter() - started)
-    return min(timings)
-
-
 def main() -> None:
-    source = (
-        Source(sys.argv[1], Path(sys.argv[1]).read_bytes())
-        if sys.argv[1:]
-        else Source("terms.txt", made_up_contract())
-    )
+    path = Path(sys.argv[1]) if sys.argv[1:] else None
+    source = Source(path.name, path.read_bytes()) if path else Source("terms.txt", made_up_contract())
     analyzer = Analyzer()
     report = analyzer.analyze_reading(source.name, read(source))
-    plain = least_seconds(lambda: analyzer.analyze_reading(source.name, read(source)))
+    plain = min(seconds(lambda: analyzer.analyze_reading(source.name, read(source))) for _ in range(3))
     size = f"{len(report.text.split()):,} words, {len(report.flagged)} flagged"
-    print(f"| no rules, {size} | {plain * 1000:.0f} ms | |")
+    row(f"no rules, {size}", f"{plain * 1000:.0f} ms", "")
     training = [line for line in shipped_rules("training").splitlines() if line.startswith("If")]
     on_words = [example.rule for example in examples() if " like " not in example.rule] + training
     for name, lines in {
@@ -54,9 +41,8 @@ def main() -> None:
         "fifty, one testing the likeness of every clause": [*on_words[:49], LIKE_ANYWHERE],
     }.items():
         rules = RuleSet.parse("\n".join(lines))
-        fresh = [deepcopy(report) for _ in range(3)]
-        added = least_seconds(lambda rules=rules, fresh=fresh: rules.apply(fresh.pop(), analyzer.embed))
-        print(f"| {name} | +{added * 1000:.0f} ms | +{added / plain:.0%} |")
+        added = min(seconds(rules.apply, deepcopy(report), analyzer.embed) for _ in range(3))
+        row(name, f"+{added * 1000:.0f} ms", f"+{added / plain:.0%}")
 
 
 if __name__ == "__main__":
