@@ -69,17 +69,13 @@ class Reader:
         self._socket, theirs = socket.socketpair()
         self._socket.settimeout(self._seconds)
         self._replies = self._socket.makefile("rb")
-        # An editable install may not put this package's folder on the path.
-        import_path = [*filter(None, sys.path), str(Path(__file__).parents[2])]
         with theirs:
             self._process = subprocess.Popen(
-                # -P: modules in the user's working folder must not shadow ours.
-                [sys.executable, "-P", "-m", __name__, str(theirs.fileno()), str(self._memory_bytes)],
+                **python_child(__name__, theirs.fileno(), self._memory_bytes),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(import_path)},
             )
         self._stop = weakref.finalize(self, _stop, self._owner, self._process, self._socket)
 
@@ -103,6 +99,21 @@ class Reader:
         finally:
             if reply is None:
                 self.close()  # or its late reply would be taken for the next document's
+
+
+def python_child(module: str, *arguments: object) -> dict[str, Any]:
+    """What `subprocess` needs to run one of our modules."""
+    # An editable install may not put this package's folder on the path.
+    import_path = os.pathsep.join([*filter(None, sys.path), str(Path(__file__).parents[2])])
+    # -P: modules in the user's working folder must not shadow ours.
+    command = [sys.executable, "-P", "-m", module, *map(str, arguments)]
+    return {"args": command, "env": os.environ | {"PYTHONPATH": import_path}}
+
+
+def cap_memory(most_bytes: int) -> None:
+    with suppress(ValueError):  # a lower cap is in force already, or the system has none
+        resource.setrlimit(resource.RLIMIT_AS, (most_bytes, most_bytes))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
 def _stop(owner: int, process: subprocess.Popen[bytes], connection: socket.socket) -> None:
@@ -131,9 +142,7 @@ def _serve(connection: socket.socket, memory_bytes: int) -> None:
         connection.close()
         os.read(sys.stdin.fileno(), 1)
         os.killpg(0, signal.SIGKILL)
-    with suppress(ValueError):  # a lower cap is in force already, or the system has none
-        resource.setrlimit(resource.RLIMIT_AS, (memory_bytes, memory_bytes))
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    cap_memory(memory_bytes)
     gc.set_threshold(100_000)  # reading makes many objects and few cycles
     limits.on_progress.set(lambda: _send(connection, None))
     with suppress(msgspec.DecodeError, ConnectionError), connection.makefile("rb") as requests:

@@ -9,7 +9,7 @@ from importlib import import_module
 from itertools import islice
 from typing import Any, Literal
 
-from claudette.analysis.exports.account import ExportError, Options
+from claudette.analysis.exports.account import Account, ExportError, Options
 from claudette.analysis.exports.characters import printable
 from claudette.analysis.report import Report
 from claudette.translation import gettext_noop, translator
@@ -30,7 +30,7 @@ class Format:
     needs_original: bool = False  # it is given the uploaded file's bytes, and so holds one document
 
 
-# Each is written by the `write` of the module `as_<name>`.
+# Each is written by the `write` of the module `as_<name>`, from its one account or from all and the options.
 FORMATS = {
     "text": Format(gettext_noop("Plain text"), "text/plain; charset=utf-8", ".txt"),
     "jsonl": Format(gettext_noop("JSON Lines"), "application/jsonl", ".jsonl"),
@@ -52,22 +52,26 @@ def export(
     if format not in FORMATS:
         message = words.gettext("There is no format %(format)r. Choose from %(formats)s.")
         raise ExportError(message % {"format": format, "formats": ", ".join(FORMATS)})
-    if FORMATS[format].needs_original:
-        reports = list(islice(reports, 2))
-        if len(reports) != 1:
-            message = words.gettext(
-                "A %(format)s file holds exactly one contract. For several, use pdf or xlsx."
-            )
-            raise ExportError(message % {"format": format})
-    writer = import_module(f"{__name__}.as_{format.replace('-', '_')}")
-    return writer.write(reports, Options(words=words, **options))
+    chosen = Options(words=words, **options)
+    accounts = (Account(report, chosen) for report in reports)
+    if not FORMATS[format].needs_original:
+        return _writer(format).write(accounts, chosen)
+    if len(first := list(islice(accounts, 2))) != 1:
+        message = words.gettext("A %(format)s file holds exactly one contract. For several, use pdf or xlsx.")
+        raise ExportError(message % {"format": format})
+    return _writer(format).write(*first)
 
 
 def export_batch(
     format: Literal["jsonl", "csv"], results: Iterable[tuple[str | None, Report]], language: str = "en"
 ) -> Iterator[bytes]:
     """As `export`, for pairs of a `custom_id` and a report."""
-    return import_module(f"{__name__}.as_{format}").write_batch(results, Options(words=translator(language)))
+    options = Options(words=translator(language), in_batch=True)
+    return _writer(format).write((Account(report, options, name) for name, report in results), options)
+
+
+def _writer(format: str) -> Any:
+    return import_module(f"{__name__}.as_{format.replace('-', '_')}")
 
 
 def terminal() -> dict[str, Any]:

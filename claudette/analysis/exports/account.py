@@ -33,6 +33,7 @@ class Options:
     review_status: str | Callable[[Report], str | None] | None = None  # in place of the count of verdicts
     original: bytes | None = None  # the file that was analysed
     near_misses: bool = False
+    in_batch: bool = False  # each document is given with its `custom_id`
     colour: bool = False  # for text, as is the width
     width: int = 100
     categories: Sequence[str] = ()  # a workspace's own, which a report may not have checked
@@ -89,8 +90,9 @@ class Stretch:
 class Account:
     """A report as it is told to a reader."""
 
-    def __init__(self, report: Report, options: Options) -> None:
-        self.report, self.options, self.title = report, options, printable(report.source)
+    def __init__(self, report: Report, options: Options, custom_id: str | None = None) -> None:
+        self.report, self.options = report, options
+        self.title, self.custom_id = printable(report.source), custom_id
         self.words, self._ = options.words, options.words.gettext
         self.fixes = Fixes(report, self.words, options.house)
         self.level_names = {n: capital(translated_level_name(n, self.words.language)) for n in (3, 2)}

@@ -1,21 +1,18 @@
 """The contract in Word, with each finding as a comment on its clause."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from docx.enum.text import WD_COLOR_INDEX
 from docx.shared import Pt, RGBColor
 from docx.text.paragraph import Paragraph
 from docx.text.run import Run
 
-from claudette.analysis.exports.account import INK, Account, Options
+from claudette.analysis.exports.account import INK, Account
 from claudette.analysis.exports.word_file import WordFile
-from claudette.analysis.report import Report
 
 
-def write(reports: Iterable[Report], options: Options) -> Iterator[bytes]:
-    [report] = reports
-    account = Account(report, options)
+def write(account: Account) -> Iterator[bytes]:
     file = WordFile(account)
     comments, levels = defaultdict(list), defaultdict[int, int](int)
     for shown in (*account.findings, *account.set_aside, *account.near_misses):
@@ -23,7 +20,7 @@ def write(reports: Iterable[Report], options: Options) -> Iterator[bytes]:
         for position in (shown.position, *(item.position for item in shown.covered)):
             levels[position] = max(levels[position], shown.level)
     for position, level in sorted(levels.items()):
-        runs = file.mark([report.clauses[position]], comments[position])
+        runs = file.mark([account.report.clauses[position]], comments[position])
         for run in runs if level and not file.is_own else ():  # the user's own file gains only comments
             font = Run(run, file.word).font
             font.highlight_color, font.underline = WD_COLOR_INDEX.YELLOW, level == 3

@@ -8,12 +8,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from claudette.analysis.exports.account import Account, Options, disclaimer
 from claudette.analysis.exports.characters import printable
-from claudette.analysis.report import Report
 from claudette.translation import Translator
 
 
-def write(reports: Iterable[Report], options: Options) -> Iterator[bytes]:
-    accounts = (Account(report, options) for report in reports)
+def write(accounts: Iterable[Account], options: Options) -> Iterator[bytes]:
     return render("report.html", options.words, accounts=accounts)
 
 

@@ -25,7 +25,6 @@ from reportlab.platypus import (
 from claudette.analysis.exports.account import INK, TINT, Account, Options, disclaimer, names
 from claudette.analysis.exports.characters import printable
 from claudette.analysis.exports.presenting import ShownFinding
-from claudette.analysis.report import Report
 
 NAVY, SOFT, LINE = "#1f2a44", "#5b6370", "#dcdfe5"
 MARGIN = 62
@@ -52,11 +51,11 @@ FACT = _style(9.5, leftIndent=82, bulletFontName="Lato", bulletFontSize=8.5, bul
 REASON = ParagraphStyle("", FACT, fontSize=9, leading=12.4, bulletIndent=14, leftIndent=96)
 
 
-def write(reports: Iterable[Report], options: Options) -> Iterator[bytes]:
+def write(accounts: Iterable[Account], options: Options) -> Iterator[bytes]:
     _register_fonts()
     story: list[Flowable] = []
-    for report in reports:
-        story += [*_document(Account(report, options)), PageBreak()]
+    for account in accounts:
+        story += [*_document(account), PageBreak()]
     file, title = io.BytesIO(), options.words.gettext("Terms of service report")
     margins = {f"{side}Margin": MARGIN for side in ("left", "right", "top", "bottom")}
     pdf = SimpleDocTemplate(file, pagesize=A4, title=title, author="Claudette", **margins)

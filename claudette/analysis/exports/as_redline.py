@@ -1,7 +1,7 @@
 """The contract in Word, with fairer wording as tracked changes and the reason as a comment on each."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from claudette.analysis.exports.account import Account, Options
 from claudette.analysis.exports.word_file import WordFile
@@ -9,9 +9,8 @@ from claudette.analysis.report import Clause, Report
 from claudette.analysis.suggestions import Rewording, changes_of
 
 
-def write(reports: Iterable[Report], options: Options) -> Iterator[bytes]:
-    [report] = reports
-    account, _ = Account(report, options), options.words.gettext
+def write(account: Account) -> Iterator[bytes]:
+    report, options, _ = account.report, account.options, account.words.gettext
     file = WordFile(account)
     edits = [fix.suggestion.edit for fix in account.fixes.all] if options.edits is None else options.edits
     for edit, changes in changes_of(report.text, edits):

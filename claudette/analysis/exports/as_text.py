@@ -7,17 +7,15 @@ from claudette.analysis.exports.account import Account, Options, disclaimer, nam
 from claudette.analysis.exports.characters import printable
 from claudette.analysis.exports.console import BOLD, DIM, LEVEL_STYLES, RED, UNDERLINED, YELLOW, Console
 from claudette.analysis.exports.presenting import ShownFinding
-from claudette.analysis.report import Report
 from claudette.translation import Translator
 
 
-def write(reports: Iterable[Report], options: Options) -> Iterator[bytes]:
+def write(accounts: Iterable[Account], options: Options) -> Iterator[bytes]:
     console = Console(options.colour, options.width)
     statuses: Counter[str] = Counter()
     levels: Counter[int] = Counter()
-    for report in reports:
-        account = Account(report, options)
-        statuses[report.status] += 1
+    for account in accounts:
+        statuses[account.report.status] += 1
         levels += account.levels
         yield "".join(_document(console, account)).encode()
     ending = _totals(console, options.words, statuses, levels) if statuses.total() > 1 else ""

@@ -6,29 +6,26 @@ from collections.abc import Iterable, Iterator
 from xlsxwriter import Workbook
 
 from claudette.analysis.exports.account import INK, TINT, Account, ExportError, Options, disclaimer, names
-from claudette.analysis.exports.table import COLUMNS, Cells, document_cells, rows
-from claudette.analysis.report import Report
+from claudette.analysis.exports.table import COLUMNS, Cells, Column, document_cells, rows
 from claudette.translation import Translator, gettext_noop
 
 DOCUMENT_COLUMNS = {
-    "source": (gettext_noop("Source"), 34),
+    "source": Column(gettext_noop("Source"), 34),
     "status": COLUMNS["status"],
-    "result": (gettext_noop("Result"), 60),
-    "clearly_unfair": (gettext_noop("Clearly unfair"), 16),
-    "potentially_unfair": (gettext_noop("Potentially unfair"), 19),
+    "result": Column(gettext_noop("Result"), 60),
+    "clearly_unfair": Column(gettext_noop("Clearly unfair"), 16),
+    "potentially_unfair": Column(gettext_noop("Potentially unfair"), 19),
     **{name: COLUMNS[name] for name in ("language", "model", "date", "review_status", "checked")},
-    "checked_for": (gettext_noop("What was checked"), 90),
+    "checked_for": Column(gettext_noop("What was checked"), 90),
 }
 LAST_ROW = 1_048_575
 LONGEST_CELL = 32_767  # in UTF-16 units
 
 
 class Sheet:
-    def __init__(
-        self, book: Workbook, name: str, columns: dict[str, tuple[str, int]], words: Translator
-    ) -> None:
+    def __init__(self, book: Workbook, name: str, columns: dict[str, Column], words: Translator) -> None:
         self.sheet = book.add_worksheet(name)
-        self.columns = {column: width for column, (_, width) in columns.items()}
+        self.columns = {key: column.width for key, column in columns.items()}
         self._ = words.gettext
         self.row = 0
         cell = {"text_wrap": True, "valign": "top", "align": "left", "bottom": 1, "bottom_color": "#dcdfe5"}
@@ -38,7 +35,7 @@ class Sheet:
             for level in TINT
         }
         header = book.add_format({"bold": True, "font_color": "white", "bg_color": "#1f2a44"})
-        for index, (heading, width) in enumerate(columns.values()):
+        for index, (heading, width, _) in enumerate(columns.values()):
             self.sheet.set_column(index, index, max(width, len(self._(heading)) + 4))
             self.sheet.write_string(0, index, self._(heading), header)
         self.sheet.freeze_panes(1, 0)
@@ -73,14 +70,13 @@ class Sheet:
         return units[: 2 * (LONGEST_CELL - len(mark))].decode("utf-16-le", "ignore") + mark
 
 
-def write(reports: Iterable[Report], options: Options) -> Iterator[bytes]:
+def write(accounts: Iterable[Account], options: Options) -> Iterator[bytes]:
     file, words, _ = io.BytesIO(), options.words, options.words.gettext
     with Workbook(file, {"constant_memory": True}) as book:
         documents = Sheet(book, _("Documents"), DOCUMENT_COLUMNS, words)
         findings = Sheet(book, _("Findings"), COLUMNS, words)
         documents.sheet.fit_to_pages(1, 0)
-        for report in reports:
-            account = Account(report, options)
+        for account in accounts:
             alarm = {"status": 3, "result": 3, "notice": 3} if account.warning else {}
             documents.add(document_cells(account) | _totals(account), alarm)
             for row in rows(account):

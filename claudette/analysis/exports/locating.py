@@ -1,6 +1,7 @@
 """Where a clause's words are on a PDF's pages."""
 
 import io
+from bisect import bisect_left
 from collections import defaultdict
 from functools import cache
 
@@ -23,12 +24,9 @@ class _Page:
 
     def longest_start_of(self, wanted: str) -> tuple[int, int]:
         """Where the longest beginning of `wanted` that is on this page lies, and its length."""
-        low, high = 0, len(wanted)
-        while low < high:
-            middle = (low + high + 1) // 2
-            low, high = (middle, high) if wanted[:middle] in self.letters else (low, middle - 1)
-        ahead = self.letters.find(wanted[:low], self.done)
-        return (ahead if ahead >= 0 else self.letters.find(wanted[:low])), low
+        size = bisect_left(range(len(wanted)), True, key=lambda last: wanted[: last + 1] not in self.letters)
+        ahead = self.letters.find(wanted[:size], self.done)
+        return (ahead if ahead >= 0 else self.letters.find(wanted[:size])), size
 
     def lines(self, start: int, length: int) -> list[Box]:
         self.done = start + length
@@ -47,21 +45,18 @@ class Locator:
     def __init__(self, pdf: bytes) -> None:
         self._pdf = pypdfium2.PdfDocument(pdf)
         self._page = cache(lambda number: _Page(self._pdf[number]))
-        self._found: dict[int, dict[int, list[Box]]] = {}
-
-    def lines(self, text: str, start: int, first_page: int) -> dict[int, list[Box]]:
-        """The boxes of the clause at offset `start`, by page; none if most of it cannot be found."""
-        if start not in self._found:
-            self._found[start] = self._search(letters_of(text)[0], first_page)
-        return self._found[start]
 
     def plain_copy(self) -> io.BytesIO:
         """The file repaired and decrypted by PDFium, so that whatever was read can be marked."""
         self._pdf.save(copy := io.BytesIO(), flags=pypdfium2.raw.FPDF_REMOVE_SECURITY)
         return copy
 
-    def _search(self, wanted: str, first_page: int) -> dict[int, list[Box]]:
-        """Takes it in parts, because footers and columns interrupt a clause."""
+    def lines(self, text: str, first_page: int) -> dict[int, list[Box]]:
+        """A clause's boxes, by page; none if most of it cannot be found. Ask for clauses in reading order.
+
+        It is taken in parts, because footers and columns interrupt a clause.
+        """
+        wanted = letters_of(text)[0]
         found: dict[int, list[Box]] = defaultdict(list)
         missed, total, number = 0, len(wanted), first_page
         end = min(first_page + _PAGES_SPANNED, len(self._pdf))

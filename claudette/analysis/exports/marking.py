@@ -1,13 +1,13 @@
 """The process that draws on a PDF. It reads an `Order` and writes the marked file."""
 
 import io
-import resource
 import sys
-from contextlib import suppress
 from dataclasses import dataclass
+from itertools import product
 
 import msgspec
 
+from claudette.reading.isolation import cap_memory
 from claudette.reading.limits import READ_MEMORY_BYTES
 
 COLOURS = {3: "ff9d94", 2: "ffe066", 0: "d5d8dd"}
@@ -16,10 +16,8 @@ COLOURS = {3: "ff9d94", 2: "ffe066", 0: "d5d8dd"}
 @dataclass(frozen=True, slots=True)
 class Highlighting:
     text: str
-    start: int
     page: int
-    level: int
-    note: str
+    notes: list[tuple[int, str]]  # each finding's level and words
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,10 +51,10 @@ def draw(order: Order) -> bytes:
 
     note_in_margin(0, order.summary)
     for mark in order.marks:
-        lines_by_page = locator.lines(mark.text, mark.start, mark.page - 1)
-        if not lines_by_page:  # a scanned page has no letters to highlight
-            note_in_margin(min(mark.page, len(notes)) - 1, f"“{mark.text}”\n{mark.note}")
-        for page, lines in lines_by_page.items():
+        by_page = locator.lines(mark.text, mark.page - 1)
+        for _, note in () if by_page else mark.notes:  # a scanned page has no letters to highlight
+            note_in_margin(min(mark.page, len(notes)) - 1, f"“{mark.text}”\n{note}")
+        for (level, note), (page, lines) in product(mark.notes, by_page.items()):
             lefts, bottoms, rights, tops = zip(*lines, strict=True)
             corners = [
                 number
@@ -66,11 +64,11 @@ def draw(order: Order) -> bytes:
             highlight = Highlight(
                 rect=(min(lefts), min(bottoms), max(rights), max(tops)),
                 quad_points=ArrayObject(map(FloatObject, corners)),
-                highlight_color=COLOURS[mark.level],
+                highlight_color=COLOURS[level],
                 printing=True,
                 title_bar="Claudette",
             )
-            highlight[NameObject("/Contents")] = TextStringObject(mark.note)
+            highlight[NameObject("/Contents")] = TextStringObject(note)
             writer.add_annotation(page, highlight)
     position = 0 if order.report_first else len(notes)
     writer.merge(position, io.BytesIO(order.report), outline_item=f"Claudette · {order.outline}")
@@ -80,6 +78,5 @@ def draw(order: Order) -> bytes:
 
 
 if __name__ == "__main__":
-    with suppress(ValueError):  # a lower cap is in force already
-        resource.setrlimit(resource.RLIMIT_AS, (READ_MEMORY_BYTES, READ_MEMORY_BYTES))
+    cap_memory(READ_MEMORY_BYTES)
     sys.stdout.buffer.write(draw(msgspec.msgpack.decode(sys.stdin.buffer.read(), type=Order)))

@@ -81,6 +81,7 @@ class ShownFinding:
         self.number = 0  # the same in every format
         self.level = 0 if apart else finding.standing_level
         self.decision = finding.verdict.decision if finding.verdict else ""
+        self.aside = finding.set_aside_because if finding.is_set_aside else None
         self.added_by_rule = finding.level_before_rules == FAIR
         self.percent = None if self.decision == "added" else _percent(finding.score)
 
@@ -97,7 +98,7 @@ class ShownFinding:
         if self.apart:
             return self._("Removed by a rule") if self.apart == "removed" else self._("Near miss")
         if self.finding.is_set_aside:
-            out_of_scope = (because := self.finding.set_aside_because) and because.reason == "out_of_scope"
+            out_of_scope = self.aside and self.aside.reason == "out_of_scope"
             return self._("Set aside as out of scope") if out_of_scope else self._("Set aside as safeguarded")
         return capital(self._named(self.level)) if self.level else self._("Rejected on review")
 

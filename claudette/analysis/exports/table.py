@@ -1,55 +1,65 @@
 """The rows that the CSV and the workbook share."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
 from claudette.analysis.exports.account import Account
 from claudette.analysis.exports.characters import printable
 from claudette.analysis.exports.presenting import ShownFinding
-from claudette.translation import gettext_noop
+from claudette.reading.document import Span
+from claudette.translation import gettext_noop as _
 
-Cells = dict[str, str | int | float | None]
+Cell = str | int | float | None
+Cells = dict[str, Cell]
 
-# Each column, with its heading and its width in a workbook. New ones go last, where they move no other.
+
+class Column(NamedTuple):
+    heading: str
+    width: int  # in a workbook
+    of_finding: Callable[[ShownFinding], Cell] | None = None  # without it, the column is the document's
+
+
+# New ones go last, where they move no other.
 COLUMNS = {
-    "number": (gettext_noop("Number"), 9),
-    "source": (gettext_noop("Source"), 22),
-    "status": (gettext_noop("Status"), 10),
-    "category": (gettext_noop("Category"), 24),
-    "level": (gettext_noop("Level"), 7),
-    "level_name": (gettext_noop("Level name"), 17),
-    "score": (gettext_noop("Score"), 8),
-    "clause": (gettext_noop("Clause"), 70),
-    "rationale_id": (gettext_noop("Rationale id"), 12),
-    "rationale": (gettext_noop("Rationale"), 50),
-    "matching_words": (gettext_noop("Matching words"), 30),
-    "section": (gettext_noop("Section"), 24),
-    "page": (gettext_noop("Page"), 7),
-    "lead_in": (gettext_noop("Lead in"), 30),
-    "other_rationales": (gettext_noop("Other rationales"), 60),
-    "legal_basis": (gettext_noop("Legal basis"), 45),
-    "qualified_by": (gettext_noop("Qualified by"), 45),
-    "rules": (gettext_noop("Rules"), 30),
-    "verdict": (gettext_noop("Verdict"), 24),
-    "start": (gettext_noop("Start"), 8),
-    "end": (gettext_noop("End"), 8),
-    "notice": (gettext_noop("Notice"), 45),
-    "language": (gettext_noop("Language"), 10),
-    "model": (gettext_noop("Model"), 14),
-    "date": (gettext_noop("Date"), 11),
-    "review_status": (gettext_noop("Review status"), 24),
-    "heading": (gettext_noop("Heading"), 24),
-    "category_name": (gettext_noop("Category name"), 24),
-    "rationale_origin": (gettext_noop("Rationale origin"), 18),
-    "covers": (gettext_noop("List items covered"), 45),
-    "safeguards": (gettext_noop("Safeguards"), 45),
-    "missing": (gettext_noop("Missing safeguards"), 40),
-    "set_aside": (gettext_noop("Set aside"), 14),
-    "set_aside_by": (gettext_noop("Set aside by"), 45),
-    "checked": (gettext_noop("Checked"), 18),
-    "not_checked": (gettext_noop("Not checked"), 90),
-    "remarks": (gettext_noop("Reading"), 45),
-    "remedy": (gettext_noop("Remedy"), 45),
-    "suggestion": (gettext_noop("Suggestion"), 70),
+    "number": Column(_("Number"), 9, lambda f: f.number or None),
+    "source": Column(_("Source"), 22),
+    "status": Column(_("Status"), 10),
+    "category": Column(_("Category"), 24, lambda f: f.finding.category),
+    "level": Column(_("Level"), 7, lambda f: f.level or None),
+    "level_name": Column(_("Level name"), 17, lambda f: f.level_name),
+    "score": Column(_("Score"), 8, lambda f: None if f.percent is None else round(f.finding.score, 3)),
+    "clause": Column(_("Clause"), 70, lambda f: printable(f.clause.text)),
+    "rationale_id": Column(_("Rationale id"), 12, lambda f: f.reasons[0].id),
+    "rationale": Column(_("Rationale"), 50, lambda f: f.reasons[0].text),
+    "matching_words": Column(_("Matching words"), 30, lambda f: f.matching_words),
+    "section": Column(_("Section"), 24, lambda f: printable(f.clause.section or "")),
+    "page": Column(_("Page"), 7, lambda f: f.clause.page),
+    "lead_in": Column(_("Lead in"), 30, lambda f: f.lead_in),
+    "other_rationales": Column(_("Other rationales"), 60, lambda f: _listed(f.reasons[1:])),
+    "legal_basis": Column(_("Legal basis"), 45, lambda f: f.law_note[1]),
+    "qualified_by": Column(_("Qualified by"), 45, lambda f: _quoted(f, f.finding.qualified_by)),
+    "rules": Column(_("Rules"), 30, lambda f: printable(_listed(f.finding.rules))),
+    "verdict": Column(_("Verdict"), 24, lambda f: f.review),
+    "start": Column(_("Start"), 8, lambda f: f.clause.start),
+    "end": Column(_("End"), 8, lambda f: f.clause.end),
+    "notice": Column(_("Notice"), 45),
+    "language": Column(_("Language"), 10),
+    "model": Column(_("Model"), 14),
+    "date": Column(_("Date"), 11),
+    "review_status": Column(_("Review status"), 24),
+    "heading": Column(_("Heading"), 24, lambda f: f.heading),
+    "category_name": Column(_("Category name"), 24, lambda f: printable(f.category.name)),
+    "rationale_origin": Column(_("Rationale origin"), 18, lambda f: ", ".join(f.reasons[0].marks)),
+    "covers": Column(_("List items covered"), 45, lambda f: _listed(item.words for item in f.covered)),
+    "safeguards": Column(_("Safeguards"), 45, lambda f: _listed(f.safeguards)),
+    "missing": Column(_("Missing safeguards"), 40, lambda f: _listed(f.missing)),
+    "set_aside": Column(_("Set aside"), 14, lambda f: f.aside and f.aside.reason),
+    "set_aside_by": Column(_("Set aside by"), 45, lambda f: f.aside and _quoted(f, f.aside.spans)),
+    "checked": Column(_("Checked"), 18),
+    "not_checked": Column(_("Not checked"), 90),
+    "remarks": Column(_("Reading"), 45),
+    "remedy": Column(_("Remedy"), 45, lambda f: f.remedy),
+    "suggestion": Column(_("Suggestion"), 70, lambda f: str(f.fix or "")),
 }
 
 
@@ -57,6 +67,7 @@ def document_cells(account: Account) -> Cells:
     report = account.report
     nothing = "" if account.findings else f"{account.headline} {account.gap}".strip()
     return {
+        "custom_id": printable(account.custom_id or ""),
         "source": account.title,
         "status": report.status,
         "notice": account.warning or nothing,
@@ -76,40 +87,12 @@ def rows(account: Account) -> Iterator[Cells]:
     if not account.findings:
         yield document
     for shown in (*account.findings, *account.set_aside, *account.near_misses):
-        yield document | _finding(shown)
+        yield document | {name: cell(shown) for name, (_heading, _width, cell) in COLUMNS.items() if cell}
 
 
-def _finding(shown: ShownFinding) -> Cells:
-    clause, finding, (best, *others) = shown.clause, shown.finding, shown.reasons
-    because = finding.set_aside_because if finding.is_set_aside else None
-    return {
-        "number": shown.number or None,
-        "category": finding.category,
-        "level": shown.level or None,
-        "level_name": shown.level_name,
-        "score": None if shown.percent is None else round(finding.score, 3),
-        "clause": printable(clause.text),
-        "rationale_id": best.id,
-        "rationale": best.text,
-        "matching_words": shown.matching_words,
-        "section": printable(clause.section or ""),
-        "page": clause.page,
-        "lead_in": shown.lead_in,
-        "other_rationales": " | ".join(map(str, others)),
-        "legal_basis": shown.law_note[1],
-        "qualified_by": " | ".join(shown.excerpt(span).words for span in finding.qualified_by),
-        "rules": printable(" | ".join(finding.rules)),
-        "verdict": shown.review,
-        "start": clause.start,
-        "end": clause.end,
-        "heading": shown.heading,
-        "category_name": printable(shown.category.name),
-        "rationale_origin": ", ".join(best.marks),
-        "covers": " | ".join(item.words for item in shown.covered),
-        "safeguards": " | ".join(map(str, shown.safeguards)),
-        "missing": " | ".join(shown.missing),
-        "set_aside": because.reason if because else None,
-        "set_aside_by": " | ".join(shown.excerpt(span).words for span in because.spans) if because else None,
-        "remedy": shown.remedy,
-        "suggestion": str(shown.fix or ""),
-    }
+def _listed(items: Iterable[object]) -> str:
+    return " | ".join(map(str, items))
+
+
+def _quoted(shown: ShownFinding, spans: list[Span]) -> str:
+    return _listed(shown.excerpt(span).words for span in spans)
