@@ -27,7 +27,7 @@ def timed(reader: Reader, data: bytes, name: str = "terms") -> tuple[float, str]
 
 def word_bomb() -> bytes:
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("word/document.xml", bytes(limits.MAX_UNPACKED_BYTES + 1))
+        archive.writestr("word/document.xml", bytes(limits.UNPACKED_BYTES.most + 1))
     return file.getvalue()
 
 

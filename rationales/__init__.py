@@ -2,11 +2,9 @@
 
 from rationales.catalogue import (
     CATEGORIES,
-    DISCLAIMER,
     FIRST_RELEASE_CATEGORIES,
     GROUNDS,
     GROUPS,
-    LEVEL_NAMES,
     SAFEGUARDS,
     Category,
     Citation,
@@ -25,12 +23,10 @@ from rationales.translations import LANGUAGES, legal_basis
 
 __all__ = [
     "CATEGORIES",
-    "DISCLAIMER",
     "FIRST_RELEASE_CATEGORIES",
     "GROUNDS",
     "GROUPS",
     "LANGUAGES",
-    "LEVEL_NAMES",
     "SAFEGUARDS",
     "Category",
     "Citation",

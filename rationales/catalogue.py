@@ -95,19 +95,19 @@ def gettext_noop(message: str) -> str:
     return message
 
 
-def _read(path: Path) -> dict[str, Any]:
+def read_table(path: Path) -> dict[str, Any]:
     return tomllib.loads(path.read_text("utf-8"))
 
 
 LAW = {
     key: Citation(label, f"https://eur-lex.europa.eu/legal-content/EN/TXT/?uri=CELEX:{celex}", key)
-    for key, (label, celex) in _read(FOLDER / "law.toml").items()
+    for key, (label, celex) in read_table(FOLDER / "law.toml").items()
 }
-SAFEGUARDS = {key: Safeguard(key, **table) for key, table in _read(FOLDER / "safeguards.toml").items()}
+SAFEGUARDS = {key: Safeguard(key, **table) for key, table in read_table(FOLDER / "safeguards.toml").items()}
 
 
 def _category(path: Path) -> Category:
-    table = _read(path)
+    table = read_table(path)
 
     def terms(own: dict[str, Any]) -> dict[str, Any]:
         """Takes out `basis` and `needs`, which a ground inherits from its category."""

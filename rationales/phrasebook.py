@@ -1,13 +1,12 @@
 """Remedies and fair wording in one language, and that wording in a contract's own names for its parties."""
 
 import re
-import tomllib
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
 
-from rationales.catalogue import CATEGORIES, FOLDER, GROUNDS
+from rationales.catalogue import CATEGORIES, FOLDER, GROUNDS, read_table
 from rationales.translations import table_of
 
 ROLES = {"we": "provider", "you": "customer"}
@@ -120,10 +119,9 @@ def phrasebook(language: str) -> Phrasebook | None:
     if language.partition("-")[0] != "en":
         fixes, drafting = table_of("fix", language), table_of("drafting", language)
         return Phrasebook(fixes, drafting) if fixes and drafting else None
-    fixes = {category.id: dict(category.fixing) for category in CATEGORIES.values()}
-    for (ground_id, key), home in _homes().items():
-        fixes.setdefault(home, {})[key] = getattr(GROUNDS[ground_id], key)
-    return Phrasebook(fixes, tomllib.loads((FOLDER / "drafting.toml").read_text("utf-8")))
+    fixes = {category.id: category.fixing for category in CATEGORIES.values()}
+    fixes |= {ground.id: vars(ground) for ground in GROUNDS.values()}
+    return Phrasebook(fixes, read_table(FOLDER / "drafting.toml"))
 
 
 @cache

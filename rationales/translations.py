@@ -15,6 +15,7 @@ from rationales.catalogue import (
     SAFEGUARDS,
     Category,
     Citation,
+    read_table,
 )
 from rationales.packs import BY_EXPERTS, MODEL_WRITTEN
 
@@ -102,4 +103,4 @@ def table_of(name: str, language: str) -> dict[str, Any]:
 @cache
 def _wording(language: str) -> dict[str, Any]:
     path = _FILES.get(language.partition("-")[0].lower())
-    return tomllib.loads(path.read_text("utf-8")) if path else {}
+    return read_table(path) if path else {}

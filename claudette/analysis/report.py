@@ -1,5 +1,6 @@
 """The report that the command, the site, the API and the library all give."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -203,3 +204,11 @@ class Report:
     @property
     def flagged(self) -> list[Clause]:
         return [clause for clause in self.clauses if clause.findings]
+
+    def position_at(self, offset: int) -> int:
+        """That of the clause which holds this offset, or else of the next one."""
+        return bisect_right(self.clauses, offset, key=lambda clause: clause.end)
+
+    def clauses_in(self, span: Span) -> list[Clause]:
+        last = bisect_left(self.clauses, span[1], key=lambda clause: clause.start)
+        return self.clauses[self.position_at(span[0]) : last]

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
+from claudette.analysis.outline import Outline
 from claudette.analysis.report import (
     Clause,
     Finding,
@@ -53,14 +54,10 @@ def sure_cues(clause: Clause, answer: Recognition, offset: int) -> dict[str, Spa
     pauses = [clause.start + pause.start() for pause in _PAUSE.finditer(clause.text)]
 
     def phrases(cue: Match) -> Span:
-        start, end = (
-            (offset + cue.evidence[0][0], offset + cue.evidence[-1][1])
-            if cue.evidence
-            else (offset, clause.end)
-        )
-        return max([offset, *(at + 2 for at in pauses if at < start)]), min(
-            [clause.end, *(at for at in pauses if at >= end)]
-        )
+        evidence = cue.evidence or [(0, clause.end - offset)]
+        before = (at + 2 for at in pauses if at < offset + evidence[0][0])
+        after = (at for at in pauses if at >= offset + evidence[-1][1])
+        return max([offset, *before]), min([clause.end, *after])
 
     return {name: phrases(cue) for name, cue in sure.items()}
 
@@ -69,14 +66,10 @@ def weigh(report: Report, memory: Memory) -> None:
     if not report.flagged:
         return
     surroundings = Surroundings(report)
-    terms = _join_lists(surroundings)
+    terms, items = _join_lists(surroundings.outline), surroundings.outline.items
     for position, clause in enumerate(report.clauses):
         for finding in clause.findings:
-            term = (
-                terms.get((position, finding.category))
-                or surroundings.outline.items.get(position)
-                or [position]
-            )
+            term = terms.get((position, finding.category)) or items.get(position) or [position]
             finding.qualified_by = surroundings.spans(position, finding.category)
             _weigh_safeguards(finding, term, surroundings, memory)
             statements = [surroundings.scope.statement_on(at, finding.category) for at in term]
@@ -90,13 +83,11 @@ def weigh(report: Report, memory: Memory) -> None:
 
 
 def _scope_words(statement: Clause, is_the_term: bool) -> Span:
-    whole = statement.start, statement.end
-    return statement.cues.get("!own", whole) if is_the_term else whole
+    return statement.cues.get("!own", statement.span) if is_the_term else statement.span
 
 
-def _join_lists(surroundings: Surroundings) -> Terms:
+def _join_lists(outline: Outline) -> Terms:
     """A lead-in and its items make one finding of a category, which stands on the lead-in."""
-    outline = surroundings.outline
     clauses = outline.clauses
     terms: Terms = {}
     for lead_in in sorted(outline.items, reverse=True):  # inner lists first
@@ -112,7 +103,7 @@ def _join_lists(surroundings: Surroundings) -> Terms:
             stating = [at for item, _ in members for at in terms.pop((item, category), [item])]
             # The lead-in's own reading is dropped: without its items it seems to give no reasons.
             joined = _joined([finding for _, finding in members])
-            joined.covers = [(clauses[at].start, clauses[at].end) for at in stating]
+            joined.covers = [clauses[at].span for at in stating]
             for item, finding in members:
                 clauses[item].findings.remove(finding)
             opener.findings = [*(finding for finding in opener.findings if finding not in own), joined]

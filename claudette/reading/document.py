@@ -28,17 +28,6 @@ class ReadError(Exception):
         self.message = message
 
 
-class LimitError(ReadError):
-    """A source is past one of the stated limits."""
-
-    def __init__(self, limit: int, unit: str) -> None:
-        message = gettext_noop(
-            "The document has more than %(limit)s %(unit)s, which is the limit. "
-            "Split it, or save only the terms as plain text."
-        )
-        super().__init__("too_large", message % {"limit": f"{limit:,}", "unit": unit})
-
-
 class EncryptedError(ReadError):
     def __init__(self) -> None:
         message = gettext_noop("This document is encrypted. Save a copy without a password, and retry.")

@@ -4,12 +4,11 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass
 
-from claudette.reading.document import LimitError
+from claudette.reading.document import ReadError
 from claudette.translation import gettext_noop
 
 MEGABYTE = 1024 * 1024
 MAX_BYTES = 50 * MEGABYTE
-MAX_UNPACKED_BYTES = 50 * MEGABYTE  # inside a DOCX or ODT file
 
 
 @dataclass(slots=True)
@@ -22,12 +21,17 @@ class Limit:
         if count > self.most:
             raise self.error()
 
-    def error(self) -> LimitError:
-        return LimitError(self.most // self.unit_size, self.unit)
+    def error(self) -> ReadError:
+        message = gettext_noop(
+            "The document has more than %(limit)s %(unit)s, which is the limit. "
+            "Split it, or save only the terms as plain text."
+        )
+        limit = f"{self.most // self.unit_size:,}"
+        return ReadError("too_large", message % {"limit": limit, "unit": self.unit})
 
 
 BYTES = Limit(MAX_BYTES, "MB", MEGABYTE)
-UNPACKED_BYTES = Limit(MAX_UNPACKED_BYTES, gettext_noop("MB of unpacked text"), MEGABYTE)
+UNPACKED_BYTES = Limit(50 * MEGABYTE, gettext_noop("MB of unpacked text"), MEGABYTE)  # in a DOCX or ODT file
 PAGES = Limit(1_000, gettext_noop("pages"))
 SCANNED_PAGES = Limit(100, gettext_noop("scanned pages"))
 WORDS = Limit(500_000, gettext_noop("words"))

@@ -21,13 +21,7 @@ _MARKER = re.compile(
     )""",
     re.VERBOSE | re.IGNORECASE,
 )
-_ROMAN_VALUES = list(
-    zip(
-        (1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1),
-        ("m", "cm", "d", "cd", "c", "xc", "l", "xl", "x", "ix", "v", "iv", "i"),
-        strict=True,
-    )
-)
+_ROMAN_VALUES = dict(d=500, cd=400, c=100, xc=90, l=50, xl=40, x=10, ix=9, v=5, iv=4, i=1)  # noqa: C408
 
 
 def marker_at(text: str, position: int = 0) -> re.Match[str] | None:
@@ -71,7 +65,7 @@ def numeral(number: int, style: str) -> str:
         written = chr(ord("a") + (number - 1) % 26) * ((number - 1) // 26 + 1)
     else:
         written = ""
-        for value, letters in _ROMAN_VALUES:
+        for letters, value in _ROMAN_VALUES.items():
             count, number = divmod(number, value)
             written += letters * count
     return written.upper() if style.isupper() else written

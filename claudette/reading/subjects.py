@@ -1,6 +1,7 @@
 """Tells contract wording from a page's menus, banners and margins, by the subjects that it touches."""
 
 import re
+from itertools import islice
 
 from claudette.reading.document import Paragraph
 from claudette.reading.languages import ANY
@@ -10,12 +11,8 @@ _SUBJECTS = [re.compile(str(stems)) for stems in ANY.subjects.values()]
 
 def count_subjects(text: str, enough: int) -> int:
     """How many of a contract's usual subjects `text` touches, counting up to `enough`."""
-    text, count = text.lower(), 0
-    for subject in _SUBJECTS:
-        count += subject.search(text) is not None
-        if count == enough:
-            break
-    return count
+    text = text.lower()
+    return len(list(islice((subject for subject in _SUBJECTS if subject.search(text)), enough)))
 
 
 def is_small_print(text: str) -> bool:

@@ -1,11 +1,10 @@
 """The contract in Word, with fairer wording as tracked changes and the reason as a comment on each."""
 
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from claudette.analysis.exports.account import Account, Options
 from claudette.analysis.exports.word_file import WordFile
-from claudette.analysis.report import Clause, Report
+from claudette.analysis.report import Report
 from claudette.analysis.suggestions import Rewording, changes_of
 
 
@@ -14,7 +13,7 @@ def write(account: Account) -> Iterator[bytes]:
     file = WordFile(account)
     edits = [fix.suggestion.edit for fix in account.fixes.all] if options.edits is None else options.edits
     for edit, changes in changes_of(report.text, edits):
-        clauses = _clauses_in(report, edit)
+        clauses = report.clauses_in(edit.span)
         shown = [each for clause in clauses for each in account.show(clause, clause.findings) if each.level]
         lines = [line for each in shown for line in each.reason_for_change]
         fix = shown[0].fix if shown else None
@@ -33,11 +32,6 @@ def clean_copy(report: Report, edits: Sequence[Rewording], original: bytes | Non
     """The edited contract in Word: the user's own file, if every edit finds its place there."""
     file = WordFile(Account(report, Options(original=original)))
     for edit, changes in changes_of(report.text, edits):
-        if changes and not file.mark(_clauses_in(report, edit), [], changes) and file.is_own:
+        if changes and not file.mark(report.clauses_in(edit.span), [], changes) and file.is_own:
             return clean_copy(report, edits, None)
     return file.accepted()
-
-
-def _clauses_in(report: Report, edit: Rewording) -> list[Clause]:
-    first, last = (bisect_left(report.clauses, at, key=lambda clause: clause.end) for at in edit.span)
-    return report.clauses[first + (report.clauses[first].end == edit.span[0]) : last + 1]

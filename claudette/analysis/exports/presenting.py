@@ -1,6 +1,5 @@
 """One finding as it is told to a reader: on the result page, in a comparison and in every format."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -113,7 +112,7 @@ class ShownFinding:
 
     @property
     def position(self) -> int:
-        return self._position(self.clause.start)
+        return self.report.position_at(self.clause.start)
 
     @property
     def place(self) -> str:
@@ -268,12 +267,8 @@ class ShownFinding:
         )
 
     def excerpt(self, span: Span, meaning: str = "") -> Excerpt:
-        return Excerpt(
-            printable(self.report.text[slice(*span)]), span, self._position(span[0]), printable(meaning)
-        )
-
-    def _position(self, offset: int) -> int:
-        return bisect_right(self.report.clauses, offset, key=lambda clause: clause.end)
+        words = printable(self.report.text[slice(*span)])
+        return Excerpt(words, span, self.report.position_at(span[0]), printable(meaning))
 
     def _named(self, level: int) -> str:
         return translated_level_name(level, self._language)

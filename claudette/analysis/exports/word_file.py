@@ -25,7 +25,7 @@ from claudette.analysis.exports.word_text import NOTE_MARKS, RPR, Element, P, R,
 from claudette.analysis.report import Clause
 from claudette.analysis.suggestions import TrackedChange
 from claudette.reading.document import PARAGRAPH_BREAK
-from claudette.reading.limits import MAX_UNPACKED_BYTES
+from claudette.reading.limits import UNPACKED_BYTES
 from claudette.reading.markers import without_markers
 
 AUTHOR = "Claudette"
@@ -142,7 +142,7 @@ class WordFile:
         file = io.BytesIO(self._account.options.original or b"")
         try:
             size = sum(entry.file_size - entry.compress_size for entry in zipfile.ZipFile(file).infolist())
-            word = docx.Document(file) if size <= MAX_UNPACKED_BYTES else None
+            word = docx.Document(file) if size <= UNPACKED_BYTES.most else None
             return word if word and word.element.body is not None else None
         except (zipfile.BadZipFile, OpcError, etree.XMLSyntaxError, KeyError, ValueError, AttributeError):
             return None

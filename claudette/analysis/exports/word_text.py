@@ -14,14 +14,13 @@ from rapidfuzz.distance import Indel
 from claudette.analysis.exports.characters import letters_of
 from claudette.analysis.report import Clause, Report
 from claudette.reading.document import PARAGRAPH_BREAK, Span
+from claudette.reading.office.docx import CHARACTERS, SKIPPED
 from claudette.reading.office.docx_styles import Styles
 
 Element = Any  # lxml's
 P, R, T, RPR = qn("w:p"), qn("w:r"), qn("w:t"), qn("w:rPr")
 NOTE_MARKS = (qn("w:footnoteReference"), qn("w:endnoteReference"))
 
-_SKIPPED = {"del", "moveFrom", "pPr", "rPr", "Fallback", "sdtPr"}
-_CHARACTERS = {"tab": " ", "ptab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
 _MARKER_LETTERS = 16  # that may stand between two clauses
 
 
@@ -71,7 +70,7 @@ class WordText:
                 self._add(PARAGRAPH_BREAK, element, host)
                 for box in boxes:
                     self.read(box, next(box.iterancestors(R)) if host is None else host)
-            elif _name(element) not in _SKIPPED and element.find(f"{qn('w:trPr')}/{qn('w:del')}") is None:
+            elif _name(element) not in SKIPPED and element.find(f"{qn('w:trPr')}/{qn('w:del')}") is None:
                 self.read(element, host)
 
     def index(self) -> None:
@@ -117,8 +116,8 @@ class WordText:
             name = _name(element)
             if element.tag == T:
                 self._add(element.text or "", element, host)
-            elif name in _CHARACTERS:
-                self._add(_CHARACTERS[name], element, host)
+            elif name in CHARACTERS:
+                self._add(CHARACTERS[name].replace("\n", " "), element, host)
             elif element.tag in NOTE_MARKS:
                 note = name.removesuffix("Reference"), element.get(qn("w:id"))
                 self._add(f"[{self.notes.setdefault(note, (len(self.notes) + 1, parent))[0]}]", element, host)
@@ -126,7 +125,7 @@ class WordText:
                 self._note_field(element)
             elif name == "txbxContent":
                 boxes.append(element)
-            elif name not in _SKIPPED and not (element.tag == R and self._is_hidden(element, style)):
+            elif name not in SKIPPED and not (element.tag == R and self._is_hidden(element, style)):
                 self._read_runs(element, style, host, boxes)
 
     def _note_field(self, element: Element) -> None:

@@ -126,10 +126,9 @@ class _Planner:
         gap = PARAGRAPH_BREAK if PARAGRAPH_BREAK in kept else " "
         text = gap.join(filter(None, [kept, book.fill(" ".join(added), parties)]))
         passage.alone = label + passage.alone
-        if text or label.endswith("| "):
-            passage.text = label + (text or deleted_note(self._clauses[first].language))
-        else:
-            passage.text = ""
+        if not text and label.endswith("| "):
+            text = deleted_note(self._clauses[first].language)
+        passage.text = label + text if text else ""
         if passage.text == old and Caution.ELSEWHERE not in passage.cautions:
             passage.text = passage.alone
         self._caution(book, passage, terms)

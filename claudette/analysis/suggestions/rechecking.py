@@ -1,7 +1,7 @@
 """Judges a draft again as it is edited. The model reads only the sentences that it has not read before."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -51,12 +51,10 @@ class Recheck:
         draft, places, unread = self._draft(texts)
         self._detect(list(zip(unread, passages_of(draft, unread), strict=True)))
         self._analyzer.conclude([draft], self._detect)
-        found = []
-        for suggestion, text, (start, end) in zip(self._suggestions, texts, places, strict=True):
-            first = bisect_right(draft.clauses, start, key=lambda clause: clause.end)
-            last = bisect_left(draft.clauses, end, key=lambda clause: clause.start) if text else first
-            found.append(list(self._outcomes(suggestion, text, draft.clauses[first:last])))
-        return found
+        return [
+            list(self._outcomes(suggestion, text, draft.clauses_in(place) if text else []))
+            for suggestion, text, place in zip(self._suggestions, texts, places, strict=True)
+        ]
 
     def _draft(self, texts: Sequence[str]) -> tuple[Report, list[Span], list[Clause]]:
         """The edited contract, where each passage now is, and the clauses of the paragraphs that changed."""

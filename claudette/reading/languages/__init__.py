@@ -5,6 +5,7 @@ A file's lists hold regular expressions, divided by white space, in which `_` st
 
 import re
 import tomllib
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -63,29 +64,21 @@ class Language:
     subjects: dict[str, Words]  # stems, by the subject of contracts that they touch
 
 
-def _language(lists: dict) -> Language:
-    tesseract, subjects = lists.pop("tesseract"), lists.pop("subjects")
-    return Language(
-        tesseract,
-        subjects={subject: Words(stems) for subject, stems in subjects.items()},
-        **{key: Words(listing) for key, listing in lists.items()},
-    )
+def _language(*files: dict) -> Language:
+    """With several files, each list has the words of them all."""
 
+    def lists(tables: Sequence[dict], but: Collection[str] = ()) -> dict[str, Words]:
+        return {key: Words(" ".join(table[key] for table in tables)) for key in tables[0] if key not in but}
 
-def _merged(tables: list) -> dict:
-    return {
-        key: _merged([t[key] for t in tables])
-        if isinstance(value, dict)
-        else " ".join(t[key] for t in tables)
-        for key, value in tables[0].items()
-    }
+    subjects = lists([file["subjects"] for file in files])
+    return Language(files[0]["tesseract"], subjects=subjects, **lists(files, but=("tesseract", "subjects")))
 
 
 _FILES = {path.stem: tomllib.loads(path.read_text("utf-8")) for path in Path(__file__).parent.glob("*.toml")}
 
 DEFAULT = "en"
 # For text whose language is not known yet.
-ANY = _language(_merged(list(_FILES.values())))
+ANY = _language(*_FILES.values())
 LANGUAGES = {
     code: _language(_FILES[code]) for code in sorted(_FILES, key=lambda code: (code != DEFAULT, code))
 }

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from xml.etree.ElementTree import Element
 
-from claudette.reading.document import LEFT_OUT, Extraction, LimitError, Paragraph, ReadError
+from claudette.reading.document import LEFT_OUT, Extraction, Paragraph, ReadError
 from claudette.reading.office.docx_styles import Numbering, Styles, value_of
 from claudette.reading.office.package import UNREAD_PART, Package
 from claudette.reading.plain import read_lines
@@ -13,8 +13,8 @@ from claudette.reading.subjects import small_print
 
 MAIN_PART = re.compile(r"word/document\d*\.xml")
 
-_SKIPPED = frozenset({"del", "moveFrom", "pPr", "rPr", "Fallback", "sdtPr"})
-_CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+SKIPPED = frozenset({"del", "moveFrom", "pPr", "rPr", "Fallback", "sdtPr"})
+CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _MARGIN_PART = re.compile(r"word/(?:header|footer)\d*\.xml")
 
 
@@ -48,10 +48,9 @@ class WordDocument:
         try:
             if data := self._package.data(self._targets.get(link, "")):
                 return self._found.absorb(self._read_embedded(data))
-        except LimitError:
-            raise
-        except ReadError:
-            pass
+        except ReadError as error:
+            if error.code == "too_large":
+                raise
         self._found.notices.append(UNREAD_PART)
         return []
 
@@ -75,7 +74,7 @@ class WordDocument:
                     yield from Paragraph.joined_cells(cells, len(element.findall(".//tc")))
             elif element.tag == "altChunk":
                 yield from self._chunk(element.get("id"))
-            elif element.tag not in _SKIPPED:
+            elif element.tag not in SKIPPED:
                 yield from self._blocks(element)
         yield from read_lines(carried)
 
@@ -83,8 +82,8 @@ class WordDocument:
         for element in parent:
             if element.tag == "t":
                 yield (element.text or "").replace("\n", " ")
-            elif element.tag in _CHARACTERS:
-                yield _CHARACTERS[element.tag]
+            elif element.tag in CHARACTERS:
+                yield CHARACTERS[element.tag]
             elif element.tag in ("footnoteReference", "endnoteReference"):
                 note = (element.tag.removesuffix("Reference"), element.get("id"))
                 yield f"[{self._notes.setdefault(note, len(self._notes) + 1)}]"
@@ -95,7 +94,7 @@ class WordDocument:
                 self._found.notices.append(UNREAD_PART)
             elif element.tag in ("txbxContent", "blip", "imagedata"):
                 boxes.append(element)
-            elif element.tag not in _SKIPPED:
+            elif element.tag not in SKIPPED:
                 yield from self._runs(element, style, boxes)
 
     def _paragraphs(self, element: Element, text: str) -> list[Paragraph]:

@@ -1,6 +1,7 @@
 """What Word keeps outside the text: which styles are headings, and how lists are numbered."""
 
 import re
+from functools import cache
 from xml.etree.ElementTree import Element
 
 from claudette.reading.limits import LONGEST_INHERITANCE
@@ -9,7 +10,6 @@ from claudette.reading.markers import BULLET, number_in, numeral
 _LIST_STYLES = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
 _LEVELS = 9
 _OMITTING = ("vanish", "strike", "dstrike")
-_OFF = ("0", "false", "off")
 
 
 def value_of(element: Element | None, path: str) -> str | None:
@@ -17,10 +17,14 @@ def value_of(element: Element | None, path: str) -> str | None:
     return None if found is None else found.get("val")
 
 
+def _is_on(switch: Element | None) -> bool:
+    return switch is not None and switch.get("val") not in ("0", "false", "off")
+
+
 class Styles:
     def __init__(self, part: Element) -> None:
         self._styles = {style.get("styleId"): style for style in part.iter("style")}
-        self._omitting: dict[tuple[str | None, str | None], set[str]] = {}
+        self._switches = cache(self._switches_of)
 
     def inherited(self, style_id: str | None, path: str) -> str | None:
         return value_of(self._setting(style_id, path), ".")
@@ -36,22 +40,14 @@ class Styles:
 
     def omits(self, run: Element, paragraph_style: str | None) -> bool:
         """Whether a run is hidden or struck out, by its own settings or by its styles."""
-        styles = (value_of(run, "rPr/rStyle"), paragraph_style)
-        if styles not in self._omitting:
-            self._omitting[styles] = {
-                name for name in _OMITTING for style in styles if self._switch(style, f"rPr/{name}")
-            }
-        omitting = self._omitting[styles]
-        for setting in run.iterfind("rPr/*"):
-            if setting.tag in _OMITTING:
-                omitting = (
-                    omitting - {setting.tag} if setting.get("val") in _OFF else omitting | {setting.tag}
-                )
-        return bool(omitting)
+        switches = self._switches(value_of(run, "rPr/rStyle"), paragraph_style)
+        own = {each.tag: _is_on(each) for each in run.iterfind("rPr/*") if each.tag in _OMITTING}
+        return any((switches | own).values())
 
-    def _switch(self, style_id: str | None, path: str) -> bool:
-        setting = self._setting(style_id, path)
-        return setting is not None and setting.get("val") not in _OFF
+    def _switches_of(self, *style_ids: str | None) -> dict[str, bool]:
+        return {
+            name: any(_is_on(self._setting(each, f"rPr/{name}")) for each in style_ids) for name in _OMITTING
+        }
 
     def heading_rank(self, style_id: str | None) -> int:
         """From 1, or 0 for body text."""
