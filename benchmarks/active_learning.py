@@ -51,7 +51,9 @@ def curve(order: str, seed: int) -> list[float]:
     retired = [ground.id for kind in OWN.values() for ground in kind.grounds]
     save(house.workspace, Amendment(own, retired), "benchmark")
     house.store(train[:POOL])
-    shuffled = chance.sample(clauses := [*house.workspace.clause_set.filter(heading=False)], len(clauses))
+    shuffled = chance.sample(
+        clauses := [*house.workspace.indexedclause_set.filter(heading=False)], len(clauses)
+    )
     scores = [house.micro_f1(dev := in_split(TOS100, "dev"))]
     for start in range(0, ROUNDS * BATCH, BATCH):
         batch = map(Item.of, shuffled[start : start + BATCH])

@@ -54,7 +54,9 @@ def main() -> None:
     drawn = [example for kind in KINDS for example in chance.sample(of_kind(seen, kind), PER_KIND)]
     house.store(own)
     # As in the review queue, the clauses on which the model saw something come first.
-    suspects = house.workspace.clause_set.order_by("-level", "-near_miss_score")[: JUDGEMENTS - len(drawn)]
+    suspects = house.workspace.indexedclause_set.order_by("-level", "-near_miss_score")[
+        : JUDGEMENTS - len(drawn)
+    ]
     items = [Item.new(e.text, workspace=house.workspace, language="en") for e in drawn]
     items += map(Item.of, suspects)
     for item, example in zip_longest(items, drawn):
