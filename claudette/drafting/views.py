@@ -26,6 +26,7 @@ from claudette.drafting import editing
 from claudette.drafting.models import IN_USE, ContractDraft, DraftPassage
 from claudette.drafting.standing import standing
 from claudette.portfolio.downloads import download
+from claudette.review.leasing import note_reader
 from claudette.translation import translator
 
 PATIENCE_SECONDS, LOOK_SECONDS = 1.0, 0.01
@@ -60,6 +61,7 @@ def start(request: MemberRequest, document: Document) -> HttpResponse:
 @for_draft(Role.VIEWER)
 def page(request: MemberRequest, draft: ContractDraft) -> HttpResponse:
     _note_use(draft)
+    note_reader(request, document=draft.pk)
     if draft.checked and not draft.outcomes:  # the check failed, so it is tried again
         ContractDraft.objects.filter(pk=draft.pk).update(checked=0)
         draft.checked = 0
@@ -128,6 +130,7 @@ def accept_rest(request: MemberRequest, draft: ContractDraft) -> HttpResponse:
 
 @for_draft(Role.VIEWER)
 def redline(request: MemberRequest, draft: ContractDraft) -> HttpResponse:
+    note_reader(request, document=draft.pk)
     return download(
         draft.document, "redline", reader_language(), analysis=draft.analysis, edits=draft.edits()
     )

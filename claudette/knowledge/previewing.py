@@ -140,6 +140,7 @@ def trial_context(trial: Trial) -> dict[str, Any]:
     return {
         "trial": trial,
         "problem": problem_of(trial),
+        "clause_ids": [each["clause"].pk for each in shown],
         "change_count": sum(trial.totals.values()),
         "document_count": readable(trial.workspace).count(),
         "unsaved": [each["id"] for each in after if each not in before],

@@ -8,9 +8,9 @@ from django.db import IntegrityError
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from claudette.accounts.access import scoped
+from claudette.accounts.access import MemberRequest, scoped
 from claudette.accounts.models import Workspace
-from claudette.documents.models import Document
+from claudette.documents.models import IndexedClause
 from claudette.review.models import Item, Judgement
 from claudette.review.refilling import refill, refill_soon
 
@@ -54,11 +54,12 @@ def return_to(item: Item, user: User) -> Item:
     return item
 
 
-def note_reader(document: Document, user: User) -> None:
-    """The person is being shown the document's verdicts, so their second opinion is no longer blind."""
-    half_judged = Item.objects.filter(workspace=document.workspace_id, waiting=True, decided_at__isnull=False)
-    for item in half_judged.filter(key__in=document.clauses.values("key")).exclude(seen_by=user).only("pk"):
-        item.seen_by.add(user)
+def note_reader(request: MemberRequest, **shown: object) -> None:
+    """The person sees the verdicts on the clauses that `shown` filters, and so is no longer blind to them."""
+    keys = scoped(request.workspace, IndexedClause).filter(**shown).values("key")
+    half_judged = scoped(request.workspace, Item).filter(waiting=True, decided_at__isnull=False)
+    for item in half_judged.filter(key__in=keys).exclude(seen_by=request.user).only("pk"):
+        item.seen_by.add(request.user)
 
 
 def _lease_first(items: QuerySet[Item], user: User) -> tuple[Item | None, int]:

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from claudette.documents.models import Document
 from claudette.documents.reports import load_report
+from claudette.drafting.editing import start
 from claudette.review.answers import Answer
 from claudette.review.feedback import give_feedback
 from claudette.review.judging import judge
@@ -111,18 +112,48 @@ def test_a_ruling_outranks_a_later_opinion_for_other_documents(annotator, expert
     assert [levels_of(each) for each in settled_judgements(workspace)] == [{TERMINATION: 3}]
 
 
-@pytest.mark.parametrize("page", ["/review/documents/{}/", "/documents/{}/", "/documents/{}/report/csv/"])
+@pytest.mark.parametrize(
+    "page",
+    [
+        "/review/documents/{}/",
+        "/review/data/judgements.csv",
+        "/review/documents/{}/judgements.csv",
+        "/documents/{}/",
+        "/documents/{}/clauses/0/",
+        "/documents/{}/report/csv/",
+        "/documents/{}/draft/",
+        "/documents/{}/draft/redline/",
+        "/portfolio/?download=csv",
+        "/portfolio/search/?q=close",
+        "/portfolio/compare/{0}/{0}/",
+        "/portfolio/compare/{0}/{0}/?download",
+    ],
+)
 def test_whoever_saw_the_first_verdict_gives_no_independent_opinion(
     console, annotator, colleague, clause, page
 ):
     console(annotator).press("accept")
+    start(clause.document, annotator.user)
     second = console(colleague)
     assert not second.html.css(".place a")
-    colleague.get(page.format(clause.document_id))
+    as_fragment = {"HX-Request": "true"} if "clauses" in page else {}
+    assert colleague.get(page.format(clause.document_id), headers=as_fragment).status_code == 200
     second.press("accept")
 
     assert Judgement.objects.get(user=colleague.user).kind == "revision"
     assert ReviewProgress(clause.workspace).units == []
+
+
+def test_a_search_that_shows_other_clauses_leaves_the_second_reviewer_blind(
+    console, annotator, colleague, workspace, clause
+):
+    console(annotator).press("accept")
+    second = console(colleague)
+    make_document(workspace, make_report([("We are not liable.", "LTD-1", 2)]))
+    assert b"are not" in colleague.get("/portfolio/search/?q=liable").content
+    second.press("accept")
+
+    assert Judgement.objects.get(user=colleague.user).kind == "opinion"
 
 
 def test_a_new_address_does_not_make_a_second_reviewer(owner, workspace, clause):

@@ -26,7 +26,7 @@ from claudette.review.leasing import note_reader
 
 @for_document(Role.VIEWER)
 def report(request: MemberRequest, document: Document, format: str) -> HttpResponse:
-    note_reader(document, request.user)
+    note_reader(request, document=document)
     try:
         return download(document, format, reader_language(), near_misses="near_misses" in request.GET)
     except ExportError as error:

@@ -20,6 +20,7 @@ from claudette.portfolio.forms import SearchForm
 from claudette.portfolio.heatmap import Cell, Topic, topic_named
 from claudette.portfolio.search import Query, Results, search
 from claudette.portfolio.versions import newer_versions
+from claudette.review.leasing import note_reader
 from rationales import Rationale
 
 
@@ -36,10 +37,12 @@ def heat_map(request: MemberRequest) -> HttpResponseBase:
     )
     if (format := asked.get("download", "")) in ("csv", "xlsx"):
         try:
-            return download_all(documents, format, reader_language(), known)
+            response = download_all(documents, format, reader_language(), known)
         except ExportError as error:
             messages.error(request, str(error))
             return redirect("portfolio:heat_map")
+        note_reader(request, document__in=documents)
+        return response
     # A heading opens into its categories when it is asked for, or when one of them filters or sorts the map.
     if "open" in asked:
         opened = [heading for heading in headings if asked["open"] in ("all", heading.key)]
@@ -70,6 +73,7 @@ def clauses(request: MemberRequest) -> HttpResponse:
     query = form.query(headings) if form.is_valid() else Query()
     askable = query.terms or (not query.text and (query.of_findings or query.document))
     found = search(workspace, query, form.cleaned_data["before"]) if askable else Results([], None)
+    note_reader(request, pk__in=[clause.pk for clause in found.clauses])
     context = {
         "form": form,
         "query": query,

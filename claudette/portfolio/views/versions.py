@@ -18,6 +18,7 @@ from claudette.portfolio.downloads import attachment
 from claudette.portfolio.forms import FilingForm
 from claudette.portfolio.models import Service, Version
 from claudette.portfolio.versions import add_version, compare_documents, queue_refresh
+from claudette.review.leasing import note_reader
 
 
 @for_document(Role.ANNOTATOR)
@@ -64,6 +65,7 @@ def choose(request: MemberRequest) -> HttpResponse:
 def compare(request: MemberRequest, old: UUID, new: UUID) -> HttpResponse:
     documents = scoped(request.workspace, Document).select_related("version__service")
     before, after = (get_object_or_404(documents, pk=pk) for pk in (old, new))
+    note_reader(request, document__in=[old, new])
     comparison, language = compare_documents(before, after), reader_language()
     if "download" in request.GET:
         page = write("html", comparison, language=language)

@@ -2,9 +2,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from django import template
-from django.contrib.auth.models import User
 
-from claudette.accounts.access import scoped
+from claudette.accounts.access import MemberRequest, scoped
 from claudette.accounts.models import Workspace
 from claudette.analysis.exports.characters import printable
 from claudette.analysis.exports.presenting import category_in
@@ -22,10 +21,16 @@ register.filter(printable)
 register.filter(translated)
 
 
+@register.simple_tag
+def verdicts_shown(request: MemberRequest, **shown: object) -> str:
+    """For a template that shows verdicts. A visitor's document has none."""
+    if hasattr(request, "role"):
+        note_reader(request, **shown)
+    return ""
+
+
 @register.inclusion_tag("review/signatures.html")
-def signatures_shown_to(user: User, document: Document, report: Report) -> dict[str, object]:
-    """For the report's page, which shows the verdicts too."""
-    note_reader(document, user)
+def signatures_on(document: Document, report: Report) -> dict[str, object]:
     return {"signatures": Signatures(document, report)}
 
 

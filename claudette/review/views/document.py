@@ -72,7 +72,7 @@ def work_through(request: MemberRequest, document: Document) -> HttpResponse:
     if request.method == "POST" and not request.htmx:
         return redirect(f"{request.path}?clause={line.position}")
 
-    note_reader(document, request.user)
+    note_reader(request, document=document)
     start = (undone and undone.answer) or (line.judged and line.judged.verdict)
     item = Item.of(get_object_or_404(document.clauses, position=line.position))
     item.document = document

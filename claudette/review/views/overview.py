@@ -19,6 +19,7 @@ from claudette.documents.views.guard import for_document
 from claudette.review.answers import AnswerError
 from claudette.review.card import precedents
 from claudette.review.exchange import Import, export_records, import_records, unused_imports
+from claudette.review.leasing import note_reader
 from claudette.review.models import Item, Judgement, Plan
 from claudette.review.progress import ReviewProgress
 from claudette.review.records import MAX_BYTES, MAX_RECORDS, read_records, write_csv, write_jsonl
@@ -61,6 +62,7 @@ def _export(request: MemberRequest, document: Document | None = None, *, format:
     write, media_type = FORMATS[format]
     judgements = Judgement.objects.filter(workspace=request.workspace).answered()
     records = export_records(judgements.filter(item__document=document) if document else judgements)
+    note_reader(request, **{"document": document} if document else {})
     record(request.workspace, request.user, "judgements.exported", document.pk if document else "")
     headers = {"Content-Disposition": f'attachment; filename="judgements.{format}"'}
     return StreamingHttpResponse(write(records), content_type=media_type, headers=headers)
