@@ -118,6 +118,7 @@ class Delivery(LeasedJob):
     PAUSES = (5, 300, 1_800, 7_200, 18_000, 36_000, 50_400, 72_000, 86_400)
 
     handler = "claudette.api.webhooks.deliver"
+    kept_days = 30
     max_attempts = len(PAUSES) + 1
 
     webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="deliveries")

@@ -4,11 +4,10 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from claudette.api.batches import close_if_finished
-from claudette.api.models import Batch, BatchItem, Delivery, FirstAnswer
+from claudette.api.models import Batch, BatchItem, FirstAnswer
 from claudette.celery import periodic
 
 ANSWERS_KEPT = timedelta(days=7)
-DELIVERIES_KEPT = timedelta(days=30)
 
 
 @periodic(seconds=15)
@@ -22,6 +21,5 @@ def close_finished_batches() -> None:
 def delete_old_records() -> None:
     now = timezone.now()
     FirstAnswer.objects.filter(created_at__lt=now - ANSWERS_KEPT).delete()
-    Delivery.objects.filter(finished_at__lt=now - DELIVERIES_KEPT).delete()
     documents = BatchItem.objects.filter(batch=OuterRef("pk"), analysis__isnull=False)
     Batch.objects.filter(~Exists(documents), finished_at__lt=now - ANSWERS_KEPT).delete()

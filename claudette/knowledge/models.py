@@ -51,6 +51,7 @@ class Trial(LeasedJob):
 
     queue = "analysis"
     handler = "claudette.knowledge.previewing.try_change"
+    kept_days = 1
 
     started_by = models.CharField(max_length=200)
     before = models.JSONField()  # both are drafts of a configuration
@@ -66,6 +67,7 @@ class Grouping(LeasedJob):
 
     queue = "analysis"
     handler = "claudette.knowledge.grouping.group_clauses"
+    kept_days = 1
 
     digest = models.CharField(max_length=64)  # of the clauses and the rationales, which decide the result
     clauses = models.JSONField()  # each [review item id, category]

@@ -93,7 +93,8 @@ def cancel(jobs: QuerySet[Job]) -> int:
     return pending.update(state=State.CANCELLED, finished_at=timezone.now())
 
 
-def retry_or_fail(running: QuerySet[Job], error: str, final: bool = False) -> None:
+def retry_or_fail(running: QuerySet[Job], error: str, final: bool = False, code: str = "") -> None:
+    """`code` names the cause to a `failure_handler`."""
     with transaction.atomic():
         for job in running.filter(state=State.RUNNING).select_for_update(skip_locked=True):
             job.error = error
@@ -103,7 +104,7 @@ def retry_or_fail(running: QuerySet[Job], error: str, final: bool = False) -> No
                 job.state, job.due_at = State.QUEUED, timezone.now() + job.retry_delay()
             job.save(update_fields=["state", "error", "finished_at", "due_at"])
             if job.state == State.FAILED and job.failure_handler:
-                import_string(job.failure_handler)(job)
+                import_string(job.failure_handler)(job, code)
 
 
 def sweep(queue: str) -> None:

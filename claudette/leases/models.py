@@ -47,9 +47,10 @@ class LeasedJob(models.Model):
 
     queue: ClassVar[str] = "background"
     handler: ClassVar[str]  # a dotted path, so that only workers import it
-    failure_handler: ClassVar[str] = ""  # likewise; called in the transaction that marks the job failed
+    failure_handler: ClassVar[str] = ""  # likewise; gets the job and a ReadError's code as the job fails
     max_attempts: ClassVar[int] = 3
     time_limit: ClassVar[float] = 300  # seconds without progress, after which the worker is restarted
+    kept_days: ClassVar[int] = 0  # after it has ended; 0 is for as long as what it belongs to
 
     workspace = models.ForeignKey(Workspace, models.CASCADE)
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)

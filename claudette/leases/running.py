@@ -13,6 +13,7 @@ from django.utils.module_loading import import_string
 
 from claudette.leases.claims import Turns, park, release, retry_or_fail
 from claudette.leases.models import JobFailedError, LeasedJob, LeaseLostError, State, lease_end
+from claudette.reading.document import ReadError
 from claudette.translation import gettext_noop
 from memnet.encoders import StillDownloadingError
 
@@ -53,6 +54,8 @@ def run(job: LeasedJob) -> None:
         logger.info("lease lost", extra=_fields(job))
     except StillDownloadingError:
         park(job)
+    except ReadError as failure:
+        retry_or_fail(held, failure.message, final=True, code=failure.code)
     except JobFailedError as failure:
         retry_or_fail(held, str(failure), final=True)
     except Exception as error:

@@ -76,6 +76,7 @@ class Check(LeasedJob):
 
     handler = "claudette.workflows.watching.check"
     failure_handler = "claudette.workflows.watching.give_up_check"
+    kept_days = 90
 
     class Outcome(models.TextChoices):
         UNCHANGED = "unchanged", _("No change")
@@ -91,6 +92,7 @@ class Refresh(LeasedJob):
 
     queue = "analysis"
     handler = "claudette.workflows.watching.refresh"
+    kept_days = 90
     time_limit = 900
 
     service = models.ForeignKey(Service, models.CASCADE, related_name="refreshes")
@@ -100,6 +102,7 @@ class Mail(LeasedJob):
     """A message to one follower. It holds no contract text, so it may outlive a document."""
 
     handler = "claudette.workflows.alerts.send"
+    kept_days = 90
     max_attempts = 6
 
     recipient = models.ForeignKey(User, models.CASCADE, related_name="+")

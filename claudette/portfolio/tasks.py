@@ -5,10 +5,8 @@ from django.utils import timezone
 
 from claudette.celery import periodic
 from claudette.leases.models import Priority
-from claudette.portfolio.models import Check, Mail, Refresh, Service
+from claudette.portfolio.models import Service
 from claudette.portfolio.versions import queue_check
-
-HISTORY = timedelta(days=90)
 
 
 @periodic(seconds=60)
@@ -20,5 +18,3 @@ def watch_services() -> None:
             with transaction.atomic():
                 if due.filter(pk=service.pk).select_for_update().first():
                     queue_check(service, Priority.BULK)
-    for job in (Check, Mail, Refresh):
-        job.objects.filter(finished_at__lt=timezone.now() - HISTORY).delete()

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from claudette.accounts.models import Allowance, AuditEvent, Link, SentForm
 from claudette.celery import periodic
+from claudette.leases.claims import job_models
 from claudette.leases.models import Worker
 from claudette.portfolio.deleting import delete_expired_documents
 
@@ -19,5 +20,8 @@ def delete_expired() -> None:
     SentForm.objects.filter(created_at__lt=now - timedelta(days=7)).delete()
     Allowance.objects.filter(resets_at__lt=now).delete()
     Worker.objects.filter(seen_at__lt=now - timedelta(hours=1)).delete()
+    for kind in job_models():
+        if kind.kept_days:
+            kind.objects.filter(finished_at__lt=now - timedelta(days=kind.kept_days)).delete()
     if settings.AUDIT_RETENTION_DAYS:
         AuditEvent.objects.filter(created_at__lt=now - timedelta(days=settings.AUDIT_RETENTION_DAYS)).delete()

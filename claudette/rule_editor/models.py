@@ -27,6 +27,7 @@ class Drafting(LeasedJob):
     """Asks the operator's language model for rules that say what an expert wrote freely."""
 
     handler = "claudette.rule_editor.tasks.draft"
+    kept_days = 1
     max_attempts = 2
     time_limit = 900
 

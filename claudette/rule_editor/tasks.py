@@ -1,12 +1,6 @@
 """Drafts rules from an expert's own words. Only those words, the category names and the examples are sent."""
 
-from datetime import timedelta
-
-from django.utils import timezone
-
-from claudette.celery import periodic
 from claudette.documents.configuration import current_draft
-from claudette.knowledge.models import Grouping, Trial
 from claudette.leases.models import JobFailedError
 from claudette.rule_editor.models import Drafting
 from rationales.rules.drafting import draft_rules
@@ -22,10 +16,3 @@ def draft(job: Drafting) -> None:
     except EndpointError as error:
         raise JobFailedError(str(error)) from None
     job.write(candidates=[{"rule": rule.text, "formula": formula_of(rule)} for rule in rules])
-
-
-@periodic(seconds=3600)
-def forget_old_results() -> None:
-    """Those of both editors."""
-    for job in (Drafting, Trial, Grouping):
-        job.objects.filter(created_at__lt=timezone.now() - timedelta(days=1)).delete()

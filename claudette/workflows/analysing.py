@@ -22,7 +22,7 @@ from claudette.leases.models import LeaseLostError, Priority, State
 from claudette.leases.waking import wake
 from claudette.portfolio.models import Service
 from claudette.portfolio.versions import queue_refresh
-from claudette.reading.document import ReadError, Source
+from claudette.reading.document import Source
 from claudette.reading.fetching import fetch
 from claudette.review.exchange import adopt
 from claudette.review.verdicts import add_verdicts
@@ -74,12 +74,7 @@ def finish(analysis: Analysis, report: Report) -> None:
 
 def download(job: Download) -> None:
     document = job.analysis.document
-    try:
-        data = fetch(document.url).data
-    except ReadError as error:
-        with job.finishing(state=State.FAILED, error=error.message):
-            _fail_unread(job.analysis, error.code, error.message)
-        return
+    data = fetch(document.url).data
     with job.finishing():
         Analysis.objects.filter(pk=job.analysis_id).update(due_at=timezone.now())
         Document.objects.filter(pk=document.pk).update(size=len(data))
@@ -87,20 +82,17 @@ def download(job: Download) -> None:
         wake(Analysis.queue)
 
 
-def give_up_analysis(job: Analysis) -> None:
-    finish(job, Report.failed(job.document.name, "analysis_failed", job.error))
+def give_up_analysis(job: Analysis, code: str) -> None:
+    finish(job, Report.failed(job.document.name, code or "analysis_failed", job.error))
 
 
-def give_up_download(job: Download) -> None:
-    _fail_unread(job.analysis, "fetch_failed", job.error)
-
-
-def _fail_unread(analysis: Analysis, code: str, message: str) -> None:
+def give_up_download(job: Download, code: str) -> None:
     """Ends an analysis that no worker will run, because there is nothing to read."""
+    analysis = job.analysis
     ending = {"state": State.DONE, "finished_at": timezone.now()}
     if Analysis.objects.filter(pk=analysis.pk, state=State.QUEUED).update(**ending):
         analysis.refresh_from_db(fields=list(ending))
-        finish(analysis, Report.failed(analysis.document.name, code, message))
+        finish(analysis, Report.failed(analysis.document.name, code or "fetch_failed", job.error))
 
 
 def _earlier_report(analysis: Analysis, release: str) -> Report | None:

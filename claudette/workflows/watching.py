@@ -34,13 +34,8 @@ CUT_SHORT = gettext_noop(
 
 def check(job: Check) -> None:
     service = job.service
-    try:
-        page = fetch(service.url)
-        changed = _differs_from_latest(service, page)
-    except ReadError as error:
-        with job.finishing(state=State.FAILED, outcome=Check.Outcome.FAILED, error=error.message):
-            announce_failure(service, error.code, error.message)
-        return
+    page = fetch(service.url)
+    changed = _differs_from_latest(service, page)
     with job.finishing(outcome=Check.Outcome.NEW_VERSION if changed else Check.Outcome.UNCHANGED):
         Service.objects.filter(pk=service.pk).update(check_error="")
         if changed:
@@ -49,9 +44,9 @@ def check(job: Check) -> None:
             add_version(service, analysis.document, fetched=True, by=None)
 
 
-def give_up_check(job: Check) -> None:
+def give_up_check(job: Check, code: str) -> None:
     Check.objects.filter(pk=job.pk).update(outcome=Check.Outcome.FAILED)
-    announce_failure(job.service, "check_failed", job.error)
+    announce_failure(job.service, code or "check_failed", job.error)
 
 
 def refresh(job: Refresh) -> None:

@@ -10,6 +10,7 @@ from django.utils import timezone
 from claudette.accounts.models import AuditEvent
 from claudette.documents.models import Analysis, CachedScore, Document, StoredReport
 from claudette.documents.submitting import Submission, submit
+from claudette.knowledge.models import Grouping
 from claudette.leases.models import Priority
 from claudette.portfolio.deleting import delete_documents
 from claudette.processes.tasks import delete_expired
@@ -77,3 +78,12 @@ def test_retention_spares_reviewed_documents_unless_told(
     settings.RETENTION_DAYS, settings.RETENTION_INCLUDES_REVIEWED = days, reviewed_too
     delete_expired()
     assert Document.objects.count() == kept and Document.objects.contains(recent)
+
+
+@pytest.mark.parametrize(("days", "kept"), [(0, 1), (2, 0)])
+def test_an_ended_job_is_kept_for_as_long_as_its_kind_says(workspace, document, days, kept):
+    ended = timezone.now() - timedelta(days=days)
+    Grouping.objects.create(workspace=workspace, clauses=[], state="done", finished_at=ended)
+    Analysis.objects.update(finished_at=ended - timedelta(days=400))
+    delete_expired()
+    assert (Grouping.objects.count(), Analysis.objects.count()) == (kept, 1)
