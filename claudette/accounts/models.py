@@ -13,10 +13,16 @@ class Role(models.IntegerChoices):
     OWNER = 4, _("owner")
 
 
-class Workspace(models.Model):
+class Dated(models.Model):
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True
+
+
+class Workspace(Dated):
     name = models.CharField(max_length=100, unique=True)
     anonymous = models.BooleanField(default=False)  # has no members, and holds anonymous uploads
-    created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         return self.name

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from claudette.accounts import audit
-from claudette.accounts.models import Workspace
+from claudette.accounts.models import Dated, Workspace
 from claudette.documents.models import Analysis
 from claudette.leases.models import LeasedJob
 
@@ -22,7 +22,7 @@ class Scope(models.TextChoices):
     MANAGE = "manage", _("change rationales, models and webhooks")
 
 
-class ApiKey(models.Model):
+class ApiKey(Dated):
     """Opens one workspace. Only the key's hash is kept, and its first characters to tell it by."""
 
     workspace = models.ForeignKey(Workspace, models.CASCADE)
@@ -31,7 +31,6 @@ class ApiKey(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     scopes = models.JSONField()
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="api_keys")
-    created_at = models.DateTimeField(default=timezone.now)
     used_at = models.DateTimeField(null=True)  # to the minute
     revoked_at = models.DateTimeField(null=True)
 
@@ -44,13 +43,12 @@ class ApiKey(models.Model):
             audit.record(self.workspace, by, "key.revoked", self.prefix)
 
 
-class Batch(models.Model):
+class Batch(Dated):
     """Documents that were sent together. Its status and counts are worked out from their analyses."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     workspace = models.ForeignKey(Workspace, models.CASCADE, db_index=False)
     created_by = models.CharField(max_length=200)
-    created_at = models.DateTimeField(default=timezone.now)
     cancelled = models.BooleanField(default=False)
     finished_at = models.DateTimeField(null=True, db_index=True)
 
@@ -100,7 +98,7 @@ def new_secret() -> str:
     return "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
 
 
-class Webhook(models.Model):
+class Webhook(Dated):
     """An address that is told of a workspace's events."""
 
     workspace = models.ForeignKey(Workspace, models.CASCADE)
@@ -108,7 +106,6 @@ class Webhook(models.Model):
     events = models.JSONField()
     secret = models.CharField(max_length=100, default=new_secret)
     active = models.BooleanField(default=True)  # until it answers 410
-    created_at = models.DateTimeField(default=timezone.now)
 
 
 class Delivery(LeasedJob):

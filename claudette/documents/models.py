@@ -9,10 +9,9 @@ import msgspec
 from django.contrib.auth.models import User
 from django.db import models
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from claudette.accounts.models import Workspace
+from claudette.accounts.models import Dated, Workspace
 from claudette.analysis.report import Clause, Report
 from claudette.leases.models import LeasedJob
 
@@ -51,7 +50,7 @@ class Preferences(models.Model):
         return cls._default_manager.filter(workspace=workspace).first() or cls(workspace=workspace)
 
 
-class Document(models.Model):
+class Document(Dated):
     """One contract as it was handed in. The fields from `status` on sum up what stands in its report."""
 
     class Status(models.TextChoices):
@@ -68,7 +67,6 @@ class Document(models.Model):
     url = models.TextField(blank=True)
     size = models.IntegerField(default=0)
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
-    created_at = models.DateTimeField(default=timezone.now)
     reviewed = models.BooleanField(default=False)  # somebody judged a clause, so retention spares it
 
     status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
@@ -111,12 +109,11 @@ class Upload(models.Model):
     data = models.BinaryField()
 
 
-class StoredModel(models.Model):
+class StoredModel(Dated):
     """A model that a workspace trained."""
 
     workspace = models.ForeignKey(Workspace, models.CASCADE)
     data = models.BinaryField()
-    created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         db_table = "documents_modelfile"
@@ -247,7 +244,7 @@ class IndexedFinding(models.Model):
         ]
 
 
-class Feedback(models.Model):
+class Feedback(Dated):
     """One click on a result page. Append-only: a person's latest word on a clause and category counts."""
 
     class Kind(models.TextChoices):
@@ -269,7 +266,6 @@ class Feedback(models.Model):
     model = models.CharField(max_length=100)
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     author = models.CharField(max_length=200)  # the person's or the key's name
-    created_at = models.DateTimeField(default=timezone.now)
 
     @classmethod
     def standing(cls, rows: "models.QuerySet[Feedback]") -> list["Feedback"]:

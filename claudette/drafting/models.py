@@ -5,6 +5,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from claudette.accounts.models import Dated
 from claudette.analysis.report import Report
 from claudette.analysis.suggestions import Caution, Rewording, Suggestion
 from claudette.documents.models import Analysis, Document
@@ -12,12 +13,11 @@ from claudette.documents.models import Analysis, Document
 IN_USE = timedelta(minutes=3)  # after its page last asked, during which workers stay ready for it
 
 
-class ContractDraft(models.Model):
+class ContractDraft(Dated):
     """A document's edits. Workers check it whenever `checked` is behind `revision`."""
 
     document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="draft")
     analysis = models.ForeignKey(Analysis, models.CASCADE, related_name="+")  # whose text is edited
-    created_at = models.DateTimeField(default=timezone.now)
     used_at = models.DateTimeField(default=timezone.now, db_index=True)
     revision = models.IntegerField(default=1)
     checked = models.IntegerField(default=0)

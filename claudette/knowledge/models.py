@@ -1,13 +1,12 @@
 import msgspec
 from django.db import models
-from django.utils import timezone
 
-from claudette.accounts.models import Workspace
+from claudette.accounts.models import Dated, Workspace
 from claudette.leases.models import LeasedJob
 from rationales import Rationale
 
 
-class Revision(models.Model):
+class Revision(Dated):
     """A rationale as somebody left it. Append-only: an id's highest number counts."""
 
     workspace = models.ForeignKey(Workspace, models.CASCADE, db_index=False)
@@ -26,7 +25,6 @@ class Revision(models.Model):
     wording = models.TextField(blank=True)
     saved_by = models.CharField(max_length=200)
     note = models.CharField(max_length=200, blank=True)
-    created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [

@@ -2,10 +2,9 @@ import msgspec
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from claudette.accounts.models import Workspace
+from claudette.accounts.models import Dated, Workspace
 from claudette.documents.models import Preferences, StoredModel
 from claudette.learning.comparison import ModelComparison
 from claudette.learning.families import FAMILIES
@@ -63,14 +62,13 @@ class TrainingRun(LeasedJob):
         return FAMILIES[self.family].languages
 
 
-class Promotion(models.Model):
+class Promotion(Dated):
     """Append-only: a family's latest names its live model."""
 
     workspace = models.ForeignKey(Workspace, models.CASCADE)
     family = models.CharField(max_length=20)
     run = models.ForeignKey(TrainingRun, models.CASCADE, null=True)  # None is the shipped model
     by = models.CharField(max_length=200)
-    created_at = models.DateTimeField(default=timezone.now)
 
 
 class Automation(Preferences):

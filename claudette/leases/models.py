@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import models, transaction
 from django.utils import timezone
 
-from claudette.accounts.models import Workspace
+from claudette.accounts.models import Dated, Workspace
 from claudette.leases.waking import wake
 
 QUEUES = ("analysis", "background", "training")
@@ -42,7 +42,7 @@ def lease_end() -> datetime:
     return timezone.now() + timedelta(seconds=settings.LEASE_SECONDS)
 
 
-class LeasedJob(models.Model):
+class LeasedJob(Dated):
     """Work for a worker. Saving a new row queues it; the worker calls `handler(job)`."""
 
     queue: ClassVar[str] = "background"
@@ -59,7 +59,6 @@ class LeasedJob(models.Model):
     error = models.TextField(blank=True)
     lease = models.UUIDField(null=True)
     lease_until = models.DateTimeField(null=True)
-    created_at = models.DateTimeField(default=timezone.now)
     due_at = models.DateTimeField(null=True, default=timezone.now)  # null while it waits for another job
     started_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)

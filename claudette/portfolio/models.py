@@ -3,16 +3,15 @@ from datetime import timedelta
 from django.contrib.auth.models import User
 from django.db import models
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
-from claudette.accounts.models import Workspace
+from claudette.accounts.models import Dated, Workspace
 from claudette.documents.models import Document, WrittenOnce
 from claudette.leases.models import LeasedJob
 
 
-class Service(models.Model):
+class Service(Dated):
     """Something with terms that change over time. With an address and an interval it is watched."""
 
     INTERVALS = [(1, _("Every day")), (7, _("Every week")), (30, _("Every 30 days"))]
@@ -24,7 +23,6 @@ class Service(models.Model):
         _("check for changes"), choices=INTERVALS, null=True, blank=True
     )
     followers = models.ManyToManyField(User, through="Follower", related_name="+")
-    created_at = models.DateTimeField(default=timezone.now)
     checked_at = models.DateTimeField(null=True)  # when a check was last queued
     check_error = models.TextField(blank=True)  # why the last check failed, if it did
 

@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from claudette.accounts.models import Workspace
+from claudette.accounts.models import Dated, Workspace
 from claudette.analysis.passages import bare, key_of, passage_of
 from claudette.documents.models import Document, IndexedClause, Preferences, WrittenOnce, text_hash
 from claudette.leases.models import LeasedJob
@@ -122,7 +122,7 @@ class JudgementQuerySet(models.QuerySet["Judgement"]):
         return self.standing().exclude(kind=Judgement.Kind.SKIP)
 
 
-class Judgement(WrittenOnce):
+class Judgement(WrittenOnce, Dated):
     """One step that a person took. Rows are only ever added: taking a step back is another step."""
 
     class Kind(models.TextChoices):
@@ -147,7 +147,6 @@ class Judgement(WrittenOnce):
     undoes = models.OneToOneField("self", models.CASCADE, null=True, related_name="undone_by")
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
     author = models.CharField(max_length=200)  # a name, so that it outlives the account
-    created_at = models.DateTimeField(default=timezone.now)
 
     objects = JudgementQuerySet.as_manager()
 
@@ -172,13 +171,12 @@ class Twin(models.Model):
         indexes = [models.Index(fields=["workspace", "text_hash"])]
 
 
-class SignOff(models.Model):
+class SignOff(Dated):
     document = models.ForeignKey(Document, models.CASCADE, related_name="sign_offs")
     digest = models.CharField(max_length=32)  # of the findings that stood; it holds while they do
     checked = models.JSONField(default=list)  # the categories that the signed report covered
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     author = models.CharField(max_length=200)
-    created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         signed = {"person": self.author, "date": timezone.localdate(self.created_at)}

@@ -1,11 +1,10 @@
 from django.db import models
-from django.utils import timezone
 
-from claudette.accounts.models import Workspace
+from claudette.accounts.models import Dated, Workspace
 from claudette.leases.models import LeasedJob
 
 
-class RulesVersion(models.Model):
+class RulesVersion(Dated):
     """A workspace's rules as somebody saved them. Append-only: the highest number is in force."""
 
     workspace = models.ForeignKey(Workspace, models.CASCADE, db_index=False)
@@ -13,7 +12,6 @@ class RulesVersion(models.Model):
     text = models.TextField(blank=True)
     note = models.CharField(max_length=200, blank=True)
     author = models.CharField(max_length=200)
-    created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         ordering = ["-number"]
