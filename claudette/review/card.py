@@ -5,15 +5,17 @@ from uuid import uuid4
 
 from claudette.accounts.models import Workspace
 from claudette.analysis.exports.characters import pieces
+from claudette.analysis.exports.presenting import ShownFinding
 from claudette.analysis.passages import bare, keys_of
-from claudette.analysis.report import Clause, Finding, GivenSafeguard, Report
+from claudette.analysis.report import Clause, Finding, Report
 from claudette.documents.models import StoredReport
-from claudette.reading.document import Span
+from claudette.documents.views.guard import reader_language
 from claudette.review.answers import Answer, AnswerTerms, Mark, mark
 from claudette.review.likeness import cosine, features, similarities, stack
 from claudette.review.models import Item
 from claudette.review.refilling import REMEMBERED
 from claudette.review.settled import settled_items
+from claudette.translation import translator
 from rationales import Category, Rationale, category_named
 
 NEIGHBOURS = 3
@@ -30,10 +32,9 @@ class Choice:
     category: Category
     ticked: Mark | None
     decision: str
-    finding: Finding | None
+    shown: ShownFinding | None
     flagged: bool
     options: list[tuple[Rationale, float | None]]  # with their scores
-    quotes: list[tuple[GivenSafeguard | None, str]]  # the words that give a safeguard or set it aside
 
 
 class ClauseCard:
@@ -47,11 +48,9 @@ class ClauseCard:
         self.clause = clause = Clause(0, len(item.text), item.text) if at is None else clauses[at]
         self._found = clause.weighed
         listed = {span for each in self._found for span in each.covers}
-        self.listed = [
-            self._words(each) for each in clauses if (each.start, each.end) in listed - {self._span}
-        ]
+        self.listed = [self._words(each) for each in clauses if each.span in listed - {clause.span}]
         around = [] if at is None else clauses
-        others = [each for each in around if (each.start, each.end) not in {*listed, clause.lead_in}]
+        others = [each for each in around if each.span not in {*listed, clause.lead_in}]
         self.before = [each for each in others if each.start < clause.start][-NEIGHBOURS:]
         self.after = [each for each in others if each.start > clause.start][:NEIGHBOURS]
 
@@ -61,7 +60,7 @@ class ClauseCard:
         self._marks = {each.category: _proposed(each) for each in new} | earlier.marks
         # A finding that stands for this clause's whole list is judged once, and not again here.
         whole_lists = (each for other in around for each in other.weighed)
-        elsewhere = {each.category for each in whole_lists if self._span in each.covers}
+        elsewhere = {each.category for each in whole_lists if clause.span in each.covers}
         self.with_its_list = sorted(elsewhere - {each.category for each in self._found})
         self.covered = sorted({*self._report.checked, *earlier.decisions} - {*self.with_its_list})
         self.unchecked = len(terms.categories.keys() - {*self.covered, *elsewhere, *self._marks})
@@ -77,10 +76,6 @@ class ClauseCard:
         found = {each.category: each for each in (*offered, *self._found)}
         return [self._choice(key, found.get(key)) for key in self._marks | found]
 
-    @property
-    def _span(self) -> Span:
-        return self.clause.start, self.clause.end
-
     def _words(self, clause: Clause) -> list[tuple[str, bool]]:
         """In runs, each either the evidence for a best rationale or not."""
         found = self._found or self.clause.near_misses[:1]
@@ -92,15 +87,10 @@ class ClauseCard:
         names = dict.fromkeys([*list(scores)[:RANKED], *(ticked.rationales if ticked else ())])
         known = [self._memory[name] for name in names if name in self._memory]
         options = [(each, scores.get(each.id)) for each in known if each.category == key]
-        given = finding.safeguards if finding else []
-        spans = finding.set_aside_because.spans if finding and finding.set_aside_because else []
-        cited = [(None, span) for span in spans if all(span != each.span for each in given)]
-        quotes = [
-            (each, self._report.text[slice(*span)]) for each, span in (*cited, *((g, g.span) for g in given))
-        ]
         decision = ticked.decision if ticked else _proposed(finding).decision if finding else "2"
         flagged = finding in self.clause.findings
-        return Choice(category_named(key), ticked, decision, finding, flagged, options, quotes)
+        shown = finding and ShownFinding(self._report, self.clause, finding, translator(reader_language()))
+        return Choice(category_named(key), ticked, decision, shown, flagged, options)
 
 
 def _proposed(finding: Finding) -> Mark:

@@ -7,7 +7,7 @@ from claudette.accounts.access import MemberRequest, scoped
 from claudette.accounts.models import Workspace
 from claudette.analysis.exports.characters import printable
 from claudette.analysis.exports.presenting import category_in
-from claudette.analysis.report import GivenSafeguard, MissingSafeguard, Report
+from claudette.analysis.report import Report
 from claudette.documents.models import Document
 from claudette.documents.views.guard import reader_language, translated
 from claudette.review.answers import Answer
@@ -67,12 +67,6 @@ def wording(rationale: Rationale) -> str:
 @register.filter
 def credit(author: str) -> str:
     return translations.translated_credit(author, reader_language())
-
-
-@register.filter
-def safeguard_wording(safeguard: GivenSafeguard | MissingSafeguard) -> str:
-    missing = isinstance(safeguard, MissingSafeguard)
-    return translations.translated_safeguard(safeguard.id, safeguard.text, reader_language(), missing)
 
 
 @register.filter
