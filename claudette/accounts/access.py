@@ -150,6 +150,11 @@ def previous_page(request: MemberRequest) -> str:
     return urlsplit(address)._replace(scheme="", netloc="").geturl()
 
 
+def posted(request: HttpRequest) -> tuple[Any, ...]:
+    """The arguments that bind a form, if one was sent."""
+    return (request.POST, request.FILES) if request.method == "POST" else ()
+
+
 def search_words(request: HttpRequest) -> list[str]:
     """The words of a search box named `q`, in a form and number that any database takes."""
     return request.GET.get("q", "").replace("\0", " ")[:200].split()[:10]

@@ -12,7 +12,7 @@ from django.http.multipartparser import MultiPartParserError
 from ninja import errors as ninja_errors
 
 from claudette.analysis.exports import ExportError
-from claudette.review.feedback import FeedbackError
+from claudette.review.answers import AnswerError
 from rationales import PackError
 
 MEDIA_TYPE = "application/problem+json"
@@ -66,7 +66,7 @@ def _refusal(error: Exception) -> ProblemError | None:
             return error.__cause__
         case django_errors.ValidationError():
             return ProblemError(409, "refused", " ".join(error.messages))
-        case FeedbackError() | ExportError() | PackError():
+        case AnswerError() | ExportError() | PackError():
             return ProblemError(409, "refused", str(error))
     return None
 

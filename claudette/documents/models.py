@@ -95,6 +95,14 @@ class Document(Dated):
         return self.uploaded_as or self.name
 
     @property
+    def stem(self) -> str:
+        return re.sub(r"\.\w{2,4}$", "", self.name)
+
+    def original(self) -> bytes | None:
+        upload = Upload.objects.filter(document=self).first()
+        return bytes(upload.data) if upload else None
+
+    @property
     def readable(self) -> bool:
         return self.status in READ
 

@@ -1,6 +1,7 @@
 """What stands in a document after rules and verdicts. Pages, downloads and the index all get it here."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from uuid import UUID
 
 import msgspec
@@ -55,6 +56,14 @@ def lock_workspace(workspace_id: int) -> None:
     Workspace.objects.select_for_update(no_key=True).values("pk").get(pk=workspace_id)
 
 
+@contextmanager
+def locked(workspace: Workspace) -> Iterator[None]:
+    """A transaction that begins with `lock_workspace`."""
+    with transaction.atomic():
+        lock_workspace(workspace.pk)
+        yield
+
+
 @transaction.atomic
 def restate(ids: Collection[UUID], judged: Callable[[Document], Clauses]) -> None:
     """Brings reports, index and counts into line with the verdicts, in the transaction that changes them.
@@ -63,8 +72,8 @@ def restate(ids: Collection[UUID], judged: Callable[[Document], Clauses]) -> Non
     """
     for some in batched(sorted(ids), AT_ONCE):
         documents = Document.objects.filter(pk__in=some, status__in=READ)
-        locked = documents.select_for_update(no_key=True, of=["self"]).select_related("current__stored")
-        restated = {each: judged(each) for each in locked.order_by("pk")}
+        held = documents.select_for_update(no_key=True, of=["self"]).select_related("current__stored")
+        restated = {each: judged(each) for each in held.order_by("pk")}
         index_standing({each: clauses for each, clauses in restated.items() if _record(each, clauses)})
 
 

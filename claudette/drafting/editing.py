@@ -1,7 +1,5 @@
 """Starting a draft, changing it, and filing it as a new version."""
 
-import re
-
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -13,10 +11,11 @@ from claudette.analysis.exports.characters import printable
 from claudette.analysis.report import Report
 from claudette.analysis.suggestions import suggest
 from claudette.documents.configuration import current_draft
-from claudette.documents.models import Document, Upload
+from claudette.documents.models import Document
 from claudette.documents.reports import load_report
 from claudette.documents.submitting import Submission, submit
 from claudette.drafting.models import ContractDraft, DraftPassage
+from claudette.knowledge.editing import tidy
 from claudette.portfolio.models import Service
 from claudette.portfolio.versions import add_version
 from claudette.reading.document import PARAGRAPH_BREAK
@@ -100,18 +99,16 @@ def finish(draft: ContractDraft, user: User) -> None:
     document, workspace = draft.document, draft.document.workspace
     if not any(passage.is_edited for passage in draft.passages.all()):
         raise ValidationError(_("Nothing has been changed yet, so there is no new version to file."))
-    upload = Upload.objects.filter(document=document).first()
-    copy = clean_copy(report_of(draft), draft.edits(), bytes(upload.data) if upload else None)
-    stem = re.sub(r"\.\w{2,4}$", "", document.name)
+    copy = clean_copy(report_of(draft), draft.edits(), document.original())
     with transaction.atomic():
         locked = ContractDraft.objects.select_for_update().filter(pk=draft.pk)
         if locked.filter(filed_revision=draft.revision).exclude(filed=None):
             return
         if not hasattr(document, "version"):
-            service = Service.objects.create(workspace=workspace, name=_free_name(document, stem))
+            service = Service.objects.create(workspace=workspace, name=_free_name(document))
             record(workspace, user, "service.created", service.pk)
             add_version(service, document, timezone.localdate(document.created_at), by=user)
-        name = _("%(name)s, fixed") % {"name": stem}
+        name = _("%(name)s, fixed") % {"name": document.stem}
         [analysis] = submit(workspace, [Submission(f"{name}.docx", copy)], user=user)
         record(workspace, user, "document.added", analysis.document_id, count=1)
         add_version(document.version.service, analysis.document, by=user)
@@ -124,12 +121,11 @@ def _next_revision(draft: ContractDraft) -> int:
 
 
 def _tidy(text: str) -> str:
-    return PARAGRAPH_BREAK.join(
-        filter(None, (" ".join(printable(line).split()) for line in text.splitlines()))
-    )
+    return PARAGRAPH_BREAK.join(filter(None, map(tidy, text.splitlines())))
 
 
-def _free_name(document: Document, stem: str) -> str:
+def _free_name(document: Document) -> str:
     """Another contract of the same name must not become an earlier version of this one."""
-    taken = Service.objects.filter(workspace=document.workspace, name__iexact=stem[:190]).exists()
-    return f"{stem[:190]} ({str(document.pk)[:6]})" if taken else stem[:190]
+    stem = document.stem[:190]
+    taken = Service.objects.filter(workspace=document.workspace, name__iexact=stem).exists()
+    return f"{stem} ({str(document.pk)[:6]})" if taken else stem

@@ -21,7 +21,7 @@ from claudette.analysis.exports.account import Account, Options, in_blocks
 from claudette.analysis.exports.fixes import ShownFix
 from claudette.documents.configuration import current_draft
 from claudette.documents.models import Document
-from claudette.documents.views.guard import for_document, reader_language
+from claudette.documents.views.guard import for_document, reader_language, telling
 from claudette.drafting import editing
 from claudette.drafting.models import IN_USE, ContractDraft, DraftPassage
 from claudette.drafting.standing import standing
@@ -139,12 +139,10 @@ def redline(request: MemberRequest, draft: ContractDraft) -> HttpResponse:
 @for_draft(Role.ANNOTATOR)
 @require_POST
 def finish(request: MemberRequest, draft: ContractDraft) -> HttpResponse:
-    try:
+    with telling(request, ValidationError):
         editing.finish(draft, request.user)
-    except ValidationError as error:
-        messages.error(request, error.messages[0])
-        return redirect(draft)
-    return redirect("drafting:filed", draft.pk)
+        return redirect("drafting:filed", draft.pk)
+    return redirect(draft)
 
 
 @for_draft(Role.VIEWER)

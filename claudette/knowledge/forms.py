@@ -28,7 +28,6 @@ class AmendmentForm(forms.Form):
 
     def __init__(self, *args: Any, workspace: Workspace, by: str, entry: Entry | None = None, **kwargs: Any):
         super().__init__(*args, **kwargs)
-        self.label_suffix = ""
         self.workspace, self.by, self.entry = workspace, by, entry
         self.fields["note"] = self.fields.pop("note")
         self.adapt()

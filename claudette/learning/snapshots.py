@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 import msgspec
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from claudette.accounts.access import scoped
 from claudette.accounts.models import Workspace
-from claudette.documents.reports import lock_workspace
+from claudette.documents.reports import locked
 from claudette.learning.families import Family
 from claudette.learning.models import MIN_JUDGEMENTS, TrainingRun
 from claudette.learning.versions import add_run, runs
@@ -51,8 +50,7 @@ def start_run(workspace: Workspace, family: Family, by: str) -> TrainingRun:
         message = _("Retraining needs %(needed)d judged clauses in %(languages)s, not %(count)d.")
         counts = {"needed": MIN_JUDGEMENTS, "languages": family.name, "count": len(judged)}
         raise ValidationError(message % counts)
-    with transaction.atomic():
-        lock_workspace(workspace.pk)
+    with locked(workspace):
         latest = runs(workspace, family).first()
         if latest and latest.pending:
             return latest

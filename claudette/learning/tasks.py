@@ -2,11 +2,10 @@ from contextlib import suppress
 from itertools import product
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
 
 from claudette.accounts.models import Workspace
 from claudette.celery import periodic
-from claudette.documents.reports import lock_workspace
+from claudette.documents.reports import locked
 from claudette.learning.families import FAMILIES
 from claudette.learning.models import Automation, Promotion
 from claudette.learning.snapshots import count_judged, start_run
@@ -21,8 +20,7 @@ def carry_live_models_forward() -> None:
         earlier = promoted.exclude(run__base=family.shipped_id)
         for workspace in Workspace.objects.filter(pk__in=earlier.values("workspace")):
             if (run := chosen_run(workspace, family)) and run.outdated:
-                with transaction.atomic():
-                    lock_workspace(workspace.pk)
+                with locked(workspace):
                     if not successors(run).exists():
                         carry_forward(run, AUTOMATIC)
 

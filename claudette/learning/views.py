@@ -12,6 +12,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from claudette.accounts import audit
 from claudette.accounts.access import MemberRequest, page_of, requires
 from claudette.accounts.models import Role
+from claudette.documents.views.guard import telling
 from claudette.knowledge.previewing import problem_of
 from claudette.learning import snapshots, versions
 from claudette.learning.families import FAMILIES, Family
@@ -42,11 +43,9 @@ def automate(request: MemberRequest, family: str) -> HttpResponse:
 @requires(Role.EXPERT)
 @require_POST
 def retrain(request: MemberRequest, family: str) -> HttpResponse:
-    try:
+    with telling(request, ValidationError):
         return redirect(snapshots.start_run(request.workspace, _family(family), str(request.user)))
-    except ValidationError as error:
-        messages.error(request, error.message)
-        return redirect("learning:family", family)
+    return redirect("learning:family", family)
 
 
 @requires(Role.VIEWER)
@@ -74,11 +73,8 @@ def cancel(request: MemberRequest, family: str, number: int) -> HttpResponse:
 @requires(Role.EXPERT)
 @require_POST
 def promote(request: MemberRequest, family: str, number: int) -> HttpResponse:
-    try:
+    with telling(request, ValidationError):
         versions.promote(request.workspace, _family(family), number, str(request.user))
-    except ValidationError as error:
-        messages.error(request, error.message)
-    else:
         chosen = versions.chosen_run(request.workspace, _family(family))
         if not (chosen and chosen.outdated):
             messages.success(request, _("It is live. Every new analysis uses it."))
@@ -106,7 +102,6 @@ def _standing(request: MemberRequest, family: Family) -> dict[str, Any]:
 def _overview(request: MemberRequest, family: Family, form: ModelForm, status: int = 200) -> HttpResponse:
     workspace = request.workspace
     runs = versions.runs(workspace, family)
-    form.label_suffix = ""
     context = _standing(request, family) | {
         "families": FAMILIES.values(),
         "chosen": versions.chosen_run(workspace, family),

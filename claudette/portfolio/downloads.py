@@ -16,7 +16,7 @@ from claudette.analysis.exports import FORMATS, ExportError, export
 from claudette.analysis.report import Report
 from claudette.analysis.suggestions import Rewording
 from claudette.documents.configuration import Draft, current_draft
-from claudette.documents.models import Analysis, Document, Upload
+from claudette.documents.models import Analysis, Document
 from claudette.documents.reports import load_report, report_or_reason
 from claudette.review.signing import review_status
 
@@ -35,8 +35,7 @@ def download(
     analysis = analysis or document.current
     if not analysis or not analysis.finished_at:
         raise ExportError(_("This document has not been analysed yet."))
-    uploads = Upload.objects.filter(document=document)
-    upload = uploads.first() if format in FORMATS and FORMATS[format].needs_original else None
+    needs_original = format in FORMATS and FORMATS[format].needs_original
     report = replace(load_report(document, analysis) or report_or_reason(document), source=document.name)
     known = current_draft(document.workspace)
     chunks = export(
@@ -45,15 +44,14 @@ def download(
         language=language,
         near_misses=near_misses,
         review_status=review_status(document, report),
-        original=bytes(upload.data) if upload else None,
+        original=document.original() if needs_original else None,
         day=timezone.localdate(analysis.finished_at),
         categories=list(known.categories()),
         house=known.house(),
         edits=edits,
     )
     name = urlsplit(document.url).hostname if document.url == document.name else None
-    stem = name or re.sub(r"\.\w{2,4}$", "", document.name)
-    return HttpResponse(b"".join(chunks), headers=attachment(f"{stem} report", format))
+    return HttpResponse(b"".join(chunks), headers=attachment(f"{name or document.stem} report", format))
 
 
 def download_all(

@@ -33,7 +33,6 @@ class ServiceForm(forms.ModelForm):
 
     def __init__(self, *args: Any, workspace: Workspace, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.label_suffix = ""
         self.instance.workspace = workspace
 
     def clean_name(self) -> str:

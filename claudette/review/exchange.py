@@ -8,7 +8,6 @@ from uuid import UUID, uuid5
 
 import msgspec
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -19,7 +18,7 @@ from claudette.accounts.models import Workspace
 from claudette.analysis.passages import bare
 from claudette.documents.bulk import batched, insert_objects, update_rows
 from claudette.documents.models import Document, IndexedClause, StoredReport, text_hash
-from claudette.documents.reports import lock_workspace, readable
+from claudette.documents.reports import locked, readable
 from claudette.review.answers import Answer, AnswerError, AnswerTerms
 from claudette.review.judging import settle_keys
 from claudette.review.models import Item, Judgement
@@ -60,8 +59,7 @@ def export_records(judgements: QuerySet[Judgement]) -> Iterator[Record]:
 def import_records(workspace: Workspace, records: dict[int, Record], user: User) -> "Import":
     """All or nothing. What the workspace has already is left alone, so a file can be imported twice."""
     imported = Import(workspace, records, user)
-    with transaction.atomic():
-        lock_workspace(workspace.pk)
+    with locked(workspace):
         keys = {key for lines in batched(list(records)) for key in imported.store(lines)}
         for document, claimed in _claims(workspace):
             keys |= _adopt(document, [item for item in claimed if item.pk and not item.document_id])

@@ -7,14 +7,10 @@ from django.utils.translation import gettext as _
 from claudette.accounts.models import Workspace
 from claudette.documents.models import Document, Feedback, IndexedClause
 from claudette.documents.reports import lock_workspace
-from claudette.review.answers import Answer, AnswerTerms
+from claudette.review.answers import Answer, AnswerError, AnswerTerms
 from claudette.review.judging import settle_keys
 from claudette.review.models import Item, Plan
 from claudette.review.refilling import count_reviewers, opinions_wanted, unseen_picks
-
-
-class FeedbackError(ValueError):
-    """The message says what is wrong."""
 
 
 @transaction.atomic
@@ -25,17 +21,17 @@ def give_feedback(
     lock_workspace(document.workspace_id)
     clause = IndexedClause.objects.filter(document=document, position=position).first()
     if clause is None or document.current is None:
-        raise FeedbackError(_("The document has no such clause."))
+        raise AnswerError(_("The document has no such clause."))
     if kind not in Feedback.Kind.values:
         message = _("The kind must be one of %(kinds)s.")
-        raise FeedbackError(message % {"kinds": ", ".join(Feedback.Kind.values)})
+        raise AnswerError(message % {"kinds": ", ".join(Feedback.Kind.values)})
     if kind == Feedback.Kind.OTHER_RATIONALE and not rationale_id:
-        raise FeedbackError(_("Choose the rationale that fits better."))
+        raise AnswerError(_("Choose the rationale that fits better."))
     memory = AnswerTerms.today(document.workspace).about(document).memory
     if category not in {rationale.category for rationale in memory.values()}:
-        raise FeedbackError(_("There is no such category."))
+        raise AnswerError(_("There is no such category."))
     if rationale_id and (rationale_id not in memory or memory[rationale_id].category != category):
-        raise FeedbackError(_("The category has no such rationale."))
+        raise AnswerError(_("The category has no such rationale."))
 
     about = {"document": document, "text_hash": clause.text_hash, "category": category, "author": str(by)}
     latest = Feedback.objects.filter(**about).order_by("pk").last()
@@ -43,9 +39,9 @@ def give_feedback(
         return latest
     if kind == Feedback.Kind.WITHDRAWN:
         if latest is None:
-            raise FeedbackError(_("There is no feedback of yours to withdraw."))
+            raise AnswerError(_("There is no feedback of yours to withdraw."))
     elif kind != Feedback.Kind.MISSED and not clause.findings.filter(category=category).exists():
-        raise FeedbackError(_("The model did not flag the clause in that category."))
+        raise AnswerError(_("The model did not flag the clause in that category."))
     feedback = Feedback.objects.create(
         **about,
         workspace=document.workspace,

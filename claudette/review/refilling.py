@@ -6,7 +6,6 @@ from datetime import timedelta
 from secrets import token_hex
 
 import numpy as np
-from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
@@ -14,7 +13,7 @@ from claudette.accounts.access import scoped
 from claudette.accounts.models import Role, Workspace
 from claudette.documents.configuration import current_draft
 from claudette.documents.models import Analysis, IndexedClause, IndexedFinding
-from claudette.documents.reports import lock_workspace
+from claudette.documents.reports import locked
 from claudette.leases.models import UNDER_WAY
 from claudette.review.likeness import stack
 from claudette.review.models import Item, Judgement, Plan, Refill, Twin
@@ -72,8 +71,7 @@ def refill(workspace: Workspace) -> None:
         drawn.audit = True
         queue.insert(random.randint(0, len(queue)), drawn)
 
-    with transaction.atomic():
-        lock_workspace(workspace.pk)
+    with locked(workspace):
         Plan.objects.update_or_create(workspace=workspace, defaults={"chosen_at": started})
         Item.objects.filter(pk__in=[*unseen.select_for_update().values_list("pk", flat=True)]).delete()
         saved = _enqueue(plan, queue)

@@ -12,7 +12,7 @@ from claudette.analysis.inputs import shared_reader
 from claudette.analysis.report import Report
 from claudette.documents.analyzers import analyzer_for
 from claudette.documents.configuration import current_configuration, draft_of
-from claudette.documents.models import READ, Analysis, CachedScore, Document, Upload
+from claudette.documents.models import READ, Analysis, CachedScore, Document
 from claudette.documents.submitting import Submission, reanalyse, submit
 from claudette.leases.models import Priority, State
 from claudette.portfolio.models import Check, Refresh, Service, Version
@@ -97,13 +97,13 @@ def _wait_for_one_footing(job: Refresh, documents: list[Document]) -> bool:
 def _differs_from_latest(service: Service, page: Source) -> bool:
     """Reads both afresh, so that neither a redesign nor a new extractor passes for new terms."""
     latest = service.versions.filter(document__status__in=[*READ, Document.Status.PENDING]).last()
-    upload = Upload.objects.filter(pk=latest.document_id).first() if latest else None
-    if upload and bytes(upload.data) == page.data:
+    data = latest.document.original() if latest else None
+    if data == page.data:
         return False
     reader = shared_reader()
     new = reader.read(page)
     try:
-        old = reader.read(Source(upload.document.file_name, bytes(upload.data))) if upload else None
+        old = reader.read(Source(latest.document.file_name, data)) if latest and data else None
     except ReadError:
         old = None
     comparison = old and compare(Report.unjudged("", old), Report.unjudged("", new))

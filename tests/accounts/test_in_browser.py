@@ -32,7 +32,7 @@ def test_typing_outlasts_a_click_away_and_a_new_sign_in(site, page):
     page.goto("/people/")
     address = page.get_by_label("E-mail address")
     address.fill("bo@example.org")
-    page.get_by_label("Role:").select_option("expert")
+    page.get_by_label("Role", exact=True).select_option("expert")
     page.get_by_role("link", name="Batches").click()
     page.go_back()
     expect(address).to_have_value("bo@example.org")

@@ -1,4 +1,3 @@
-import re
 from typing import Annotated, Literal, TypeAlias
 from uuid import UUID
 
@@ -22,7 +21,7 @@ from claudette.api.openapi import FILE, IDEMPOTENCY_KEY, form, gives, ref, takes
 from claudette.api.paging import DatedPaging, Listing
 from claudette.api.problems import ProblemError
 from claudette.api.schemas import Day, DocumentStatus, Level, Name, StoredDocument
-from claudette.documents.models import Document, IndexedFinding, StoredReport
+from claudette.documents.models import Document, IndexedFinding, StoredReport, named
 from claudette.documents.reports import report_or_reason
 from claudette.documents.submitting import submit
 from claudette.portfolio.deleting import delete_documents
@@ -53,7 +52,7 @@ class DocumentFilter(FilterSchema):
     level: Level | None = Field(None, description="Has a finding of at least this level.")
 
     def filter_name(self, name: str | None) -> Q:
-        return Q(name__iregex=re.escape(name)) if name else Q()  # SQLite's LIKE folds only ASCII
+        return named([name], "name") if name else Q()
 
     def filter_custom_id(self, custom_id: str | None) -> Q:
         given = Q(analyses__item__custom_id=custom_id) | Q(analyses__item__custom_id="", name=custom_id)

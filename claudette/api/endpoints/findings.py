@@ -1,4 +1,3 @@
-import re
 from datetime import datetime
 from typing import Annotated
 from uuid import UUID
@@ -12,7 +11,7 @@ from claudette.api.endpoints.documents import analysed_document, find_document
 from claudette.api.keys import WRITE, KeyRequest
 from claudette.api.paging import Listing, Paging
 from claudette.api.schemas import Input, Level, Name, Output
-from claudette.documents.models import Feedback, IndexedFinding
+from claudette.documents.models import Feedback, IndexedFinding, named
 from claudette.review import feedback
 
 router = Router(tags=["Findings"])
@@ -47,7 +46,7 @@ class FindingFilter(FilterSchema):
     text: Name | None = Field(None, description="A part of the clause.")
 
     def filter_text(self, text: str | None) -> Q:
-        return Q(clause__text__iregex=re.escape(text)) if text else Q()  # SQLite's LIKE folds only ASCII
+        return named([text], "clause__text") if text else Q()
 
 
 class NewFeedback(Input):
@@ -71,9 +70,8 @@ class StoredFeedback(Output):
 @router.get("/findings", response=Listing[StoredFinding])
 def list_findings(request: KeyRequest, filters: Query[FindingFilter], paging: Query[Paging]) -> object:
     """The model's findings in all current reports. People's verdicts are in each document's report."""
-    findings = scoped(request.workspace, IndexedFinding).filter(
-        level__gt=0
-    )  # not those that only a person added
+    # Not those that only a person added.
+    findings = scoped(request.workspace, IndexedFinding).filter(level__gt=0)
     return paging.page(filters.filter(findings).select_related("clause"))
 
 

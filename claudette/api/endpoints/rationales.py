@@ -1,17 +1,16 @@
 from dataclasses import asdict, replace
 from typing import Any
 
-from django.db import transaction
-from django.http import Http404
 from ninja import Router
 from pydantic import Field
 
 from claudette.api.keys import MANAGE, KeyRequest
 from claudette.api.paging import Listing
 from claudette.api.schemas import Input, Level, Name, Output, Prose
-from claudette.documents.reports import lock_workspace
+from claudette.documents.reports import locked
 from claudette.knowledge import catalogue, editing
 from claudette.knowledge.editing import Amendment
+from claudette.knowledge.views.browsing import entry_or_404
 from rationales import Rationale
 
 router = Router(tags=["Rationales and models"])
@@ -75,16 +74,13 @@ def list_rationales(request: KeyRequest, category: str = "", retired: bool = Fal
 @router.post("/rationales", auth=MANAGE, response={201: StoredRationale})
 def create_rationale(request: KeyRequest, body: NewRationale) -> StoredRationale:
     """Adds it to the memory under a new id, for documents sent from now on."""
-    with transaction.atomic():
-        lock_workspace(request.workspace.pk)  # or two get one id
+    with locked(request.workspace):  # or two get one id
         return put_rationale(request, catalogue.free_id(request.workspace, body.category), body)
 
 
 @router.get("/rationales/{id}", response=StoredRationale)
 def get_rationale(request: KeyRequest, id: str) -> StoredRationale:
-    if entry := catalogue.entries(request.workspace).get(id):
-        return _described(entry)
-    raise Http404
+    return _described(entry_or_404(request, id))
 
 
 @router.put("/rationales/{id}", auth=MANAGE, response=StoredRationale)

@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from claudette.accounts.access import MemberRequest, owned, requires, scoped
+from claudette.accounts.access import MemberRequest, owned, posted, requires, scoped
 from claudette.accounts.links import site_url
 from claudette.accounts.models import Role
 from claudette.api import webhooks
@@ -41,7 +41,7 @@ class WebhookForm(forms.Form):
 
 @requires(Role.OWNER)
 def keys(request: MemberRequest) -> HttpResponse:
-    form = KeyForm(request.POST if request.method == "POST" else None, label_suffix="")
+    form = KeyForm(*posted(request))
     if not form.is_valid():
         return _page(request, key_form=form)
     return _page(request, new_key=create_key(request.workspace, **form.cleaned_data, by=request.user))
@@ -57,7 +57,7 @@ def revoke(request: MemberRequest, pk: int) -> HttpResponse:
 
 @requires(Role.OWNER)
 def add_webhook(request: MemberRequest) -> HttpResponse:
-    form = WebhookForm(request.POST if request.method == "POST" else None, label_suffix="")
+    form = WebhookForm(*posted(request))
     if form.is_valid():
         try:
             webhook = webhooks.add_webhook(request.workspace, **form.cleaned_data, by=request.user)
@@ -85,8 +85,8 @@ def _page(request: MemberRequest, **shown: object) -> HttpResponse:
         .select_related("created_by")
         .order_by(F("revoked_at").desc(nulls_first=True), "-pk"),
         "webhooks": [(webhook, webhook.deliveries.order_by("pk").last()) for webhook in hooks],
-        "key_form": KeyForm(label_suffix=""),
-        "webhook_form": WebhookForm(label_suffix=""),
+        "key_form": KeyForm(),
+        "webhook_form": WebhookForm(),
         "analyze_url": site_url("/api/v1/analyze"),
     }
     return render(request, "api/keys.html", context | shown)

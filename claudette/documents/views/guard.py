@@ -1,10 +1,12 @@
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 from functools import wraps
 from typing import Any
 from uuid import UUID
 
 from django.conf import settings
+from django.contrib import messages
 from django.http import Http404, HttpResponse, HttpResponseBadRequest, QueryDict
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
@@ -74,6 +76,15 @@ def numbers_in(data: QueryDict, name: str) -> list[int]:
 def show(request: MemberRequest, page: str, part: str, context: dict[str, Any]) -> HttpResponse:
     """htmx gets the part that changed, and a plain link or form the whole page."""
     return render(request, part if request.htmx else page, context)
+
+
+@contextmanager
+def telling(request: MemberRequest, refused: type[Exception]) -> Iterator[None]:
+    """Such an error ends the block, and the person reads it on the next page."""
+    try:
+        yield
+    except refused as error:
+        messages.error(request, str(getattr(error, "message", error)))
 
 
 def refusal(reason: object) -> HttpResponse:

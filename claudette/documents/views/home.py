@@ -12,6 +12,7 @@ from claudette.accounts.access import (
     MemberRequest,
     check_role,
     page_of,
+    posted,
     public,
     requires,
     scoped,
@@ -42,7 +43,7 @@ def home(request: HttpRequest) -> HttpResponseBase:
 
 @requires(Role.VIEWER)
 def _for_members(request: MemberRequest) -> HttpResponse:
-    form = _form(request)
+    form = UploadForm(*posted(request))
     if form.is_bound:
         check_role(request, Role.ANNOTATOR)
     if set(form.errors) == {"url"} and request.FILES:  # a page cannot be given its chosen files again
@@ -61,7 +62,7 @@ def _for_members(request: MemberRequest) -> HttpResponse:
 
 
 def _for_visitors(request: HttpRequest) -> HttpResponse:
-    form = _form(request)
+    form = UploadForm(*posted(request))
     # Fetching is for members, or anybody could make this server call other sites.
     if form.is_valid() and (form.count() > 1 or form.cleaned_data["url"]):
         form.add_error(None, _("Without an account, give one file or one text at a time."))
@@ -71,10 +72,6 @@ def _for_visitors(request: HttpRequest) -> HttpResponse:
     if wait := throttle.spend(key, settings.ANONYMOUS_UPLOADS_PER_HOUR, 3600):
         return throttle.too_many(request, wait)
     return redirect(submit(anonymous_workspace(), form.submissions())[0].document)
-
-
-def _form(request: HttpRequest) -> UploadForm:
-    return UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
 
 
 def _library(request: MemberRequest) -> dict[str, object]:

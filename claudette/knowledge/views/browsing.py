@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from claudette.accounts.access import MemberRequest, page_of, requires, scoped, search_words
+from claudette.accounts.access import MemberRequest, WorkspaceRequest, page_of, requires, scoped, search_words
 from claudette.accounts.models import Role
 from claudette.analysis.exports.account import by_heading
 from claudette.documents.models import IndexedFinding
@@ -26,7 +26,7 @@ SHOWN = {
 }
 
 
-def entry_or_404(request: MemberRequest, key: str) -> Entry:
+def entry_or_404(request: WorkspaceRequest, key: str) -> Entry:
     if entry := catalogue.entries(request.workspace).get(key):
         return entry
     raise Http404

@@ -6,7 +6,6 @@ from urllib.parse import urlencode
 from uuid import UUID
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
@@ -20,7 +19,7 @@ from claudette.accounts.access import MemberRequest, requires, scoped
 from claudette.accounts.models import Role
 from claudette.analysis.passages import passages_of
 from claudette.documents.models import Document
-from claudette.documents.reports import load_report, lock_workspace, readable
+from claudette.documents.reports import load_report, locked, readable
 from claudette.documents.submitting import reanalyse
 from claudette.documents.views.guard import numbers_in, refusal, translated
 from claudette.knowledge.catalogue import entries, states
@@ -42,7 +41,7 @@ def refute(request: MemberRequest, pk: UUID, position: int, category: str) -> Ht
     clause = report.clauses[position]
     found = [each for each in clause.weighed if each.category == category]
     listed = {span for finding in found for span in finding.covers}
-    passages = passages_of(report, [clause, *(c for c in report.clauses if (c.start, c.end) in listed)])
+    passages = passages_of(report, [clause, *(c for c in report.clauses if c.span in listed)])
     # The model reads only the ends of a long lead-in, and a counterexample has to be what it reads.
     texts = [
         (p.whole if len(p.whole) == len(p.as_read) else p.as_read)[:MAX_TEXT_CHARACTERS] for p in passages
@@ -53,8 +52,7 @@ def refute(request: MemberRequest, pk: UUID, position: int, category: str) -> Ht
     # One for a list, or one that cites as many as it may, can rest on more than it shows.
     every = not key and (listed or len(cited) >= MAX_RATIONALES)
     try:
-        with transaction.atomic():
-            lock_workspace(request.workspace.pk)
+        with locked(request.workspace):
             put = [
                 replace(each.rationale, counterexamples=(*each.rationale.counterexamples, *texts))
                 for name, each in entries(request.workspace).items()
@@ -76,8 +74,7 @@ def refuted(request: MemberRequest, pk: UUID) -> HttpResponse:
     document = get_object_or_404(readable(request.workspace), pk=pk)
     revisions = list(scoped(request.workspace, Revision).filter(pk__in=numbers_in(request.GET, "revision")))
     if request.method == "POST":
-        with transaction.atomic():
-            lock_workspace(request.workspace.pk)
+        with locked(request.workspace):
             catalogue, put = entries(request.workspace), []
             for revision in revisions:
                 entry = catalogue[revision.rationale_id]

@@ -15,33 +15,30 @@ from claudette.analysis.exports import ExportError
 from claudette.documents.models import Document
 from claudette.documents.reports import lock_workspace
 from claudette.documents.submitting import tidy_name
-from claudette.documents.views.guard import for_document, may_delete, reader_language, refusal
+from claudette.documents.views.guard import for_document, may_delete, reader_language, telling
 from claudette.documents.views.result import explanation_of
 from claudette.portfolio.deleting import delete_documents
 from claudette.portfolio.downloads import download
 from claudette.review.exchange import adopt
-from claudette.review.feedback import FeedbackError, give_feedback
+from claudette.review.feedback import give_feedback
 from claudette.review.leasing import note_reader
+from claudette.review.views.console import explains_refusals
 
 
 @for_document(Role.VIEWER)
 def report(request: MemberRequest, document: Document, format: str) -> HttpResponse:
     note_reader(request, document=document)
-    try:
+    with telling(request, ExportError):
         return download(document, format, reader_language(), near_misses="near_misses" in request.GET)
-    except ExportError as error:
-        messages.error(request, str(error))
-        return redirect(document)
+    return redirect(document)
 
 
 @for_document(Role.ANNOTATOR)
 @require_POST
+@explains_refusals
 def feedback(request: MemberRequest, document: Document, position: int) -> HttpResponse:
     kind, category, rationale = (request.POST.get(name, "") for name in ("kind", "category", "rationale"))
-    try:
-        give_feedback(document, position, kind, category, rationale, by=request.user)
-    except FeedbackError as error:
-        return refusal(error)
+    give_feedback(document, position, kind, category, rationale, by=request.user)
     return explanation_of(request, document, position)
 
 

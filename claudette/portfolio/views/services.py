@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from claudette.accounts.access import MemberRequest, owned, page_of, requires, scoped, search_words
+from claudette.accounts.access import MemberRequest, owned, page_of, posted, requires, scoped, search_words
 from claudette.accounts.audit import record
 from claudette.accounts.models import Role
 from claudette.documents.models import Analysis, named
@@ -34,9 +34,7 @@ def index(request: MemberRequest) -> HttpResponse:
 @requires(Role.ANNOTATOR)
 def edit(request: MemberRequest, pk: int | None = None) -> HttpResponse:
     service = owned(request, Service, pk) if pk else None
-    form = ServiceForm(
-        request.POST if request.method == "POST" else None, instance=service, workspace=request.workspace
-    )
+    form = ServiceForm(*posted(request), instance=service, workspace=request.workspace)
     if not form.is_valid():
         return render(request, "portfolio/service_form.html", {"form": form, "editing": pk})
     return redirect(form.store(request.user))
@@ -44,13 +42,13 @@ def edit(request: MemberRequest, pk: int | None = None) -> HttpResponse:
 
 @requires(Role.VIEWER)
 def detail(request: MemberRequest, pk: int) -> HttpResponse:
-    return _page(request, owned(request, Service, pk), VersionForm(label_suffix=""))
+    return _page(request, owned(request, Service, pk), VersionForm())
 
 
 @requires(Role.ANNOTATOR)
 @require_POST
 def upload(request: MemberRequest, pk: int) -> HttpResponse:
-    service, form = owned(request, Service, pk), VersionForm(request.POST, request.FILES, label_suffix="")
+    service, form = owned(request, Service, pk), VersionForm(request.POST, request.FILES)
     if form.is_valid():
         file = form.cleaned_data["file"]
         submission = Submission(file.name, file.read())

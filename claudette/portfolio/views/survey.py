@@ -1,6 +1,5 @@
 """Pages about many contracts at once."""
 
-from django.contrib import messages
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
@@ -13,7 +12,7 @@ from claudette.analysis.exports.characters import pieces
 from claudette.documents.configuration import current_draft
 from claudette.documents.models import Document, IndexedClause
 from claudette.documents.reports import readable
-from claudette.documents.views.guard import for_document, reader_language
+from claudette.documents.views.guard import for_document, reader_language, telling
 from claudette.portfolio import heatmap
 from claudette.portfolio.downloads import download_all
 from claudette.portfolio.forms import SearchForm
@@ -36,13 +35,11 @@ def heat_map(request: MemberRequest) -> HttpResponseBase:
         request.workspace, search_words(request), having, "clearly" in asked, sort, ranked or everything
     )
     if (format := asked.get("download", "")) in ("csv", "xlsx"):
-        try:
+        with telling(request, ExportError):
             response = download_all(documents, format, reader_language(), known)
-        except ExportError as error:
-            messages.error(request, str(error))
-            return redirect("portfolio:heat_map")
-        note_reader(request, document__in=documents)
-        return response
+            note_reader(request, document__in=documents)
+            return response
+        return redirect("portfolio:heat_map")
     # A heading opens into its categories when it is asked for, or when one of them filters or sorts the map.
     if "open" in asked:
         opened = [heading for heading in headings if asked["open"] in ("all", heading.key)]

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from claudette.accounts.access import MemberRequest, requires, scoped
+from claudette.accounts.access import MemberRequest, posted, requires, scoped
 from claudette.accounts.audit import record
 from claudette.accounts.models import Role
 from claudette.analysis.comparison.telling import Telling
@@ -25,7 +25,7 @@ from claudette.review.leasing import note_reader
 def file_document(request: MemberRequest, document: Document) -> HttpResponse:
     services = scoped(request.workspace, Service)
     initial = {"date": timezone.localdate(document.created_at)}
-    form = FilingForm(request.POST if request.method == "POST" else None, initial=initial, label_suffix="")
+    form = FilingForm(*posted(request), initial=initial)
     if form.is_valid():
         name = " ".join(form.cleaned_data["service"].split())
         try:

@@ -15,7 +15,7 @@ from claudette.analysis.passages import keys_of
 from claudette.analysis.report import Clause
 from claudette.documents.models import Document
 from claudette.documents.reports import load_report, lock_workspace
-from claudette.documents.views.guard import for_document, numbers_in, show
+from claudette.documents.views.guard import for_document, numbers_in, show, telling
 from claudette.review.answers import Answer, AnswerError, AnswerTerms
 from claudette.review.card import ClauseCard
 from claudette.review.judging import judge, voices_on
@@ -101,13 +101,11 @@ def sign(request: MemberRequest, document: Document) -> HttpResponse:
     lock_workspace(document.workspace_id)
     if not document.readable or not (report := load_report(document)):
         return redirect(document)
-    try:
+    with telling(request, AnswerError):
         Signatures(document, report).add(request.user, request.POST.get("seen", ""))
-    except AnswerError as error:
-        messages.error(request, str(error))
-        return redirect("review:document", document.pk)
-    messages.success(request, _("The document is signed off."))
-    return redirect(document)
+        messages.success(request, _("The document is signed off."))
+        return redirect(document)
+    return redirect("review:document", document.pk)
 
 
 def _save(request: MemberRequest, document: Document, terms: AnswerTerms) -> int:
