@@ -118,7 +118,12 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "builtins": ["claudette.accounts.templatetags.layout", "claudette.leases.health"],
+            "builtins": [
+                *(f"django.templatetags.{library}" for library in ("i18n", "l10n", "static")),
+                "django.contrib.humanize.templatetags.humanize",
+                "claudette.accounts.templatetags.layout",
+                "claudette.leases.health",
+            ],
         },
     }
 ]

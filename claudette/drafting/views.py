@@ -17,17 +17,16 @@ from django_htmx.http import HttpResponseClientRedirect
 from claudette.accounts.access import MemberRequest, View
 from claudette.accounts.audit import record
 from claudette.accounts.models import Role
-from claudette.analysis.exports.account import Account, Options, in_blocks
+from claudette.analysis.exports.account import in_blocks
 from claudette.analysis.exports.fixes import ShownFix
-from claudette.documents.configuration import current_draft
 from claudette.documents.models import Document
 from claudette.documents.views.guard import for_document, reader_language, telling
+from claudette.documents.views.result import account_of
 from claudette.drafting import editing
 from claudette.drafting.models import IN_USE, ContractDraft, DraftPassage
 from claudette.drafting.standing import standing
 from claudette.portfolio.downloads import download
 from claudette.review.leasing import note_reader
-from claudette.translation import translator
 
 PATIENCE_SECONDS, LOOK_SECONDS = 1.0, 0.01
 
@@ -65,9 +64,8 @@ def page(request: MemberRequest, draft: ContractDraft) -> HttpResponse:
     if draft.checked and not draft.outcomes:  # the check failed, so it is tried again
         ContractDraft.objects.filter(pk=draft.pk).update(checked=0)
         draft.checked = 0
-    report, passages, language = editing.report_of(draft), list(draft.passages.all()), reader_language()
-    house = current_draft(request.workspace).house()
-    account = Account(report, Options(words=translator(language), house=house))
+    report, passages = editing.report_of(draft), list(draft.passages.all())
+    account = account_of(draft.document, report)
     cards = []
     for passage in passages:
         suggestion = passage.suggestion(report)
@@ -82,7 +80,7 @@ def page(request: MemberRequest, draft: ContractDraft) -> HttpResponse:
             (block.kind, [words if number is None else passages[number] for words, number in parts])
             for block, parts in in_blocks(report, [(each.start, each.end) for each in passages])
         ],
-        "standing": standing(draft, language),
+        "standing": standing(draft, reader_language()),
     }
     return render(request, "drafting/page.html", context)
 

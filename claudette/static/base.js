@@ -90,7 +90,7 @@ function keepDrafts(form) {
       if (isTick(field)) field.checked = values.includes(field.value);
       else if (values.length) field.value = draft.splice(draft.findIndex(([key]) => key === field.name), 1)[0][1];
     }
-    const notice = document.getElementById("draft-notice").content.firstElementChild.cloneNode(true);
+    const notice = fromTemplate("draft-notice");
     notice.querySelector("button").addEventListener("click", () => {
       sessionStorage.removeItem(name);
       location.reload();
@@ -120,6 +120,12 @@ document.addEventListener("DOMContentLoaded", () => {
     if (draftFields(form).some(({ type }) => /^(text|textarea|url|email)$/.test(type))) keepDrafts(form);
   }
 });
+
+// For the pages' own scripts too.
+
+const element = (tag, className, textContent) => Object.assign(document.createElement(tag), { className, textContent });
+const fromTemplate = (id) => document.getElementById(id).content.firstElementChild.cloneNode(true);
+const hasModifier = (event) => event.ctrlKey || event.metaKey || event.altKey;
 
 function toast(message, kind) {
   const box = document.getElementById("toast");

@@ -6,8 +6,9 @@ from functools import cache
 from django import template
 from django.conf import settings
 from django.http import HttpRequest
-from django.template import Context, Engine, Template, TemplateDoesNotExist
+from django.template import Context, Engine, NodeList, Template, TemplateDoesNotExist
 from django.template.defaulttags import CsrfTokenNode
+from django.template.loader_tags import BlockNode
 from django.urls import get_script_prefix, reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
@@ -45,16 +46,23 @@ def _fillings(name: str) -> list[Template]:
     return found
 
 
+@register.simple_tag(takes_context=True)
+def page_title(context: Context) -> str:
+    """The page's `title` block once more, as its heading."""
+    return BlockNode("title", NodeList()).render(context)
+
+
 @register.filter
 def has_role(request: HttpRequest, role: str) -> bool:
     return getattr(request, "role", 0) >= Role[role.upper()]
 
 
 @register.simple_tag(takes_context=True)
-def nav_link(context: Context, view_name: str, label: str, role: str = "viewer") -> str:
+def nav_link(context: Context, view_name: str, label: str, role: str = "viewer", tab: bool = False) -> str:
+    """It is marked on the pages under its address too, unless it is a tab."""
     request, url = context["request"], reverse(view_name)
     if not has_role(request, role):
         return ""
     here = path_in(request.workspace.pk, request.path)
-    current = here.startswith(url) if url != get_script_prefix() else here == url
+    current = here == url if tab or url == get_script_prefix() else here.startswith(url)
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, "page" if current else "false", label)

@@ -34,7 +34,7 @@ def detail(request: MemberRequest, document: Document) -> HttpResponse:
     under_way = _progress(document)
     document.refresh_from_db(fields=["status", "current"])
     report = report_or_reason(document)
-    account = _account(document, report)
+    account = account_of(document, report)
     context = {
         "document": document,
         "report": report,
@@ -70,7 +70,7 @@ def explanation_of(request: MemberRequest, document: Document, position: int) ->
     report = load_report(document)
     if report is None or position >= len(report.clauses):
         raise Http404
-    explanation = Explanation(document, _account(document, report), position, request.user)
+    explanation = Explanation(document, account_of(document, report), position, request.user)
     return render(request, "documents/explanation.html", {"document": document, "explanation": explanation})
 
 
@@ -78,7 +78,7 @@ def explanation_of(request: MemberRequest, document: Document, position: int) ->
 def text(request: MemberRequest, document: Document) -> HttpResponse:
     if (report := load_report(document)) is None:
         raise Http404
-    context = {"document": document, "report": report, "account": _account(document, report)}
+    context = {"document": document, "report": report, "account": account_of(document, report)}
     return render(request, "documents/text.html", context)
 
 
@@ -99,7 +99,7 @@ def again(request: MemberRequest, document: Document) -> HttpResponse:
     return redirect(document)
 
 
-def _account(document: Document, report: Report) -> Account:
+def account_of(document: Document, report: Report) -> Account:
     known, words = current_draft(document.workspace), translator(reader_language())
     options = Options(words=words, near_misses=True, categories=list(known.categories()), house=known.house())
     return Account(report, options)

@@ -114,7 +114,7 @@ result.addEventListener("click", ({ target }) => {
 
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
-  if (event.ctrlKey || event.metaKey || event.altKey || target.matches("input:not([type=checkbox]), textarea, select")) return;
+  if (hasModifier(event) || target.matches("input:not([type=checkbox]), textarea, select")) return;
   const direction = { j: 1, n: 1, k: -1, p: -1 }[key.toLowerCase()];
   if (direction) {
     step(event.shiftKey ? clauses : passing(), direction);

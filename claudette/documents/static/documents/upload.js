@@ -4,8 +4,7 @@ const form = document.getElementById("upload");
 const picker = form?.elements.files;
 
 picker?.addEventListener("change", () => {
-  const names = [...picker.files].map(({ name }) =>
-    Object.assign(document.createElement("span"), { className: "badge info", textContent: name }));
+  const names = [...picker.files].map(({ name }) => element("span", "badge info", name));
   document.getElementById("chosen").replaceChildren(...names.slice(0, 8), names.length > 8 ? "…" : "");
 });
 

@@ -13,10 +13,6 @@ let isSending = false;
 let typing, polling;
 const unsent = new Map(); // a card -> what is to be done with it
 
-function element(tag, className, text) {
-  return Object.assign(document.createElement(tag), { className, textContent: text });
-}
-
 function select(number, { scroll = true } = {}) {
   if (!cards[number]) return;
   cards[current].hidden = true;
@@ -210,7 +206,7 @@ document.addEventListener("keydown", (event) => {
     n: () => act(card, "note"),
     u: () => act(card, "undo"),
   }[key];
-  if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!action || hasModifier(event)) return;
   event.preventDefault();
   action();
 });
