@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 from urllib.parse import urlsplit
 
 from django.contrib.auth.models import User
@@ -22,6 +22,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import set_script_prefix
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
@@ -29,6 +30,7 @@ from claudette.accounts.models import Membership, Role, Workspace
 
 M = TypeVar("M", bound=Model)
 View = Callable[..., HttpResponseBase]
+Method = Literal["GET", "POST"]
 LAST_OPENED = "workspace"  # in the session; only an address that names no workspace goes by it
 _PREFIX = re.compile(r"^/w/([0-9]{1,18})(?=/)")
 
@@ -68,10 +70,12 @@ def path_in(workspace_id: int | None, path: str = "/") -> str:
     return (f"/w/{workspace_id}" if workspace_id else "") + _PREFIX.sub("", path)
 
 
-def requires(role: Role) -> Callable[[View], View]:
-    """Lets in members of the address's workspace who have at least this role."""
+def requires(role: Role, only: Method | None = None) -> Callable[[View], View]:
+    """Lets in members of the address's workspace who have at least this role, and use the `only` method."""
 
     def decorate(view: View) -> View:
+        view = {"GET": require_safe, "POST": require_POST}[only](view) if only else view
+
         @wraps(view)
         def guarded(request: MemberRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
             if not request.user.is_authenticated:

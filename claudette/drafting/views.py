@@ -11,10 +11,9 @@ from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
-from claudette.accounts.access import MemberRequest, View
+from claudette.accounts.access import MemberRequest, Method, View
 from claudette.accounts.audit import record
 from claudette.accounts.models import Role
 from claudette.analysis.exports.account import in_blocks
@@ -31,9 +30,9 @@ from claudette.review.leasing import note_reader
 PATIENCE_SECONDS, LOOK_SECONDS = 1.0, 0.01
 
 
-def for_draft(role: Role) -> Callable[[View], View]:
+def for_draft(role: Role, only: Method | None = None) -> Callable[[View], View]:
     def decorate(view: View) -> View:
-        @for_document(role)
+        @for_document(role, only)
         @wraps(view)
         def with_draft(request: MemberRequest, document: Document, **kwargs: Any) -> Any:
             if hasattr(document, "draft"):
@@ -49,8 +48,7 @@ def for_draft(role: Role) -> Callable[[View], View]:
     return decorate
 
 
-@for_document(Role.ANNOTATOR)
-@require_POST
+@for_document(Role.ANNOTATOR, only="POST")
 def start(request: MemberRequest, document: Document) -> HttpResponse:
     if not document.readable:
         raise Http404
@@ -91,8 +89,7 @@ def state(request: MemberRequest, draft: ContractDraft) -> HttpResponse:
     return JsonResponse(standing(draft, reader_language(), _number(request.GET.get("since"))))
 
 
-@for_draft(Role.ANNOTATOR)
-@require_POST
+@for_draft(Role.ANNOTATOR, only="POST")
 def change(request: MemberRequest, draft: ContractDraft, number: int) -> HttpResponse:
     """Saves a passage. The page's script is answered once the change is checked, or a second has passed."""
     action, text, note = (request.POST.get(name, "") for name in ("do", "text", "note"))
@@ -119,8 +116,7 @@ def change(request: MemberRequest, draft: ContractDraft, number: int) -> HttpRes
     return JsonResponse(told | {"error": error}, status=status)
 
 
-@for_draft(Role.ANNOTATOR)
-@require_POST
+@for_draft(Role.ANNOTATOR, only="POST")
 def accept_rest(request: MemberRequest, draft: ContractDraft) -> HttpResponse:
     editing.accept_rest(draft, request.user)
     return redirect(draft)
@@ -134,8 +130,7 @@ def redline(request: MemberRequest, draft: ContractDraft) -> HttpResponse:
     )
 
 
-@for_draft(Role.ANNOTATOR)
-@require_POST
+@for_draft(Role.ANNOTATOR, only="POST")
 def finish(request: MemberRequest, draft: ContractDraft) -> HttpResponse:
     with telling(request, ValidationError):
         editing.finish(draft, request.user)
@@ -154,8 +149,7 @@ def filed(request: MemberRequest, draft: ContractDraft) -> HttpResponse:
     return HttpResponseClientRedirect(onwards["Location"]) if request.htmx else onwards
 
 
-@for_draft(Role.ANNOTATOR)
-@require_POST
+@for_draft(Role.ANNOTATOR, only="POST")
 def discard(request: MemberRequest, draft: ContractDraft) -> HttpResponse:
     document = draft.document
     draft.delete()

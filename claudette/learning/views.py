@@ -6,7 +6,6 @@ from django.forms import ModelForm, modelform_factory
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from claudette.accounts import audit
@@ -22,14 +21,12 @@ from claudette.leases import claims
 AutomationForm = modelform_factory(Automation, fields=["threshold", "promote"])
 
 
-@requires(Role.VIEWER)
-@require_safe
+@requires(Role.VIEWER, only="GET")
 def models(request: MemberRequest, family: str = "en") -> HttpResponse:
     return _overview(request, _family(family), AutomationForm(instance=Automation.of(request.workspace)))
 
 
-@requires(Role.EXPERT)
-@require_POST
+@requires(Role.EXPERT, only="POST")
 def automate(request: MemberRequest, family: str) -> HttpResponse:
     shown, form = _family(family), AutomationForm(request.POST, instance=Automation.of(request.workspace))
     if not form.is_valid():
@@ -40,16 +37,14 @@ def automate(request: MemberRequest, family: str) -> HttpResponse:
     return redirect("learning:family", family)
 
 
-@requires(Role.EXPERT)
-@require_POST
+@requires(Role.EXPERT, only="POST")
 def retrain(request: MemberRequest, family: str) -> HttpResponse:
     with telling(request, ValidationError):
         return redirect(snapshots.start_run(request.workspace, _family(family), str(request.user)))
     return redirect("learning:family", family)
 
 
-@requires(Role.VIEWER)
-@require_safe
+@requires(Role.VIEWER, only="GET")
 def run(request: MemberRequest, family: str, number: int) -> HttpResponse:
     shown = _run(request, family, number)
     context: dict[str, Any] = {"run": shown, "problem": problem_of(shown)}
@@ -62,16 +57,14 @@ def run(request: MemberRequest, family: str, number: int) -> HttpResponse:
     return render(request, "learning/run.html", context | _standing(request, _family(family)))
 
 
-@requires(Role.EXPERT)
-@require_POST
+@requires(Role.EXPERT, only="POST")
 def cancel(request: MemberRequest, family: str, number: int) -> HttpResponse:
     if claims.cancel(TrainingRun.objects.filter(pk=_run(request, family, number).pk)):
         audit.record(request.workspace, request.user, "training.cancelled", f"{family} {number}")
     return redirect("learning:family", family)
 
 
-@requires(Role.EXPERT)
-@require_POST
+@requires(Role.EXPERT, only="POST")
 def promote(request: MemberRequest, family: str, number: int) -> HttpResponse:
     with telling(request, ValidationError):
         versions.promote(request.workspace, _family(family), number, str(request.user))

@@ -28,6 +28,7 @@ from rationales import CATEGORIES, FIRST_RELEASE_CATEGORIES
 _NAMESPACE = UUID("5f0c1d0e-6d1b-4a57-9b1e-3c2a8f7d4e60")
 _LATER_FIELDS = ("set_aside", "list_items", "heading", "document_digest")  # when empty, no part of an id
 _PLACE = ["document", "position", "language", "lead_in", "list_items", "heading", "text", "text_hash", "key"]
+_COPIED = ("text", "lead_in", "list_items", "heading", "language", "audit")  # between item and record
 _identity = attrgetter("key", "document_name", "origin")  # of an item that has no document
 _SOURCE = ["document_name", "origin", "document_digest"]
 
@@ -37,21 +38,16 @@ def export_records(judgements: QuerySet[Judgement]) -> Iterator[Record]:
     for each in judgements.select_related("item__document").order_by("created_at", "pk").iterator(500):
         item, answer = each.item, Answer.load(each.answer)
         yield Record(
-            text=item.text,
+            **{name: getattr(item, name) for name in _COPIED},
             unfair=dict(sorted(answer.unfair.items())),
             fair=answer.fair,
-            lead_in=item.lead_in,
-            language=item.language,
             document=item.document.name if item.document else item.document_name,
             document_id=item.document_id or (UUID(item.origin) if item.origin else None),
-            audit=item.audit,
             kind=each.kind,  # type: ignore[arg-type]
             author=each.author,
             created_at=each.created_at,
             id=each.token,
             set_aside=dict(sorted(answer.set_aside.items())),
-            list_items=item.list_items,
-            heading=item.heading,
             document_digest=digest_of(item.document) if item.document else item.document_digest,
         )
 
@@ -257,10 +253,9 @@ class Import:
 
 
 def _item_of(record: Record, workspace: Workspace) -> Item:
-    copied = ("lead_in", "list_items", "heading", "language", "audit", "document_digest")
-    fields = {name: getattr(record, name) for name in copied}
+    fields = {name: getattr(record, name) for name in (*_COPIED, "document_digest")}
     source = {"document_name": record.document.strip(), "origin": str(record.document_id or "")}
-    return Item.new(record.text, workspace_id=workspace.pk, **fields, **source)
+    return Item.new(workspace_id=workspace.pk, **fields, **source)
 
 
 def _made_id(record: Record) -> UUID:

@@ -6,7 +6,6 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST, require_safe
 
 from claudette.accounts import throttle
 from claudette.accounts.access import MemberRequest, owned, page_of, requires, scoped
@@ -40,8 +39,7 @@ class RulesForm(forms.Form):
         return self.cleaned_data["text"].replace("\r\n", "\n").replace("\r", "\n").rstrip()
 
 
-@requires(Role.VIEWER)
-@require_safe
+@requires(Role.VIEWER, only="GET")
 def editor(request: MemberRequest, number: int | None = None) -> HttpResponse:
     """With a number, an earlier version is opened for saving anew."""
     latest = _latest(request)
@@ -50,8 +48,7 @@ def editor(request: MemberRequest, number: int | None = None) -> HttpResponse:
     return _editor_page(request, entered, shown=shown)
 
 
-@requires(Role.EXPERT)
-@require_POST
+@requires(Role.EXPERT, only="POST")
 def edit(request: MemberRequest, action: str) -> HttpResponse:
     """Every button of the editor. htmx gets the part that changed; a plain form gets the whole page."""
     form = RulesForm(request.POST)
@@ -70,15 +67,13 @@ def edit(request: MemberRequest, action: str) -> HttpResponse:
     return render(request, part, context) if request.htmx else _editor_page(request, entered, **context)
 
 
-@requires(Role.EXPERT)
-@require_safe
+@requires(Role.EXPERT, only="GET")
 def drafting(request: MemberRequest, pk: int) -> HttpResponse:
     job = owned(request, Drafting, pk)
     return show(request, "rule_editor/page.html", "rule_editor/draft.html", _drafting_context(job))
 
 
-@requires(Role.VIEWER)
-@require_safe
+@requires(Role.VIEWER, only="GET")
 def history(request: MemberRequest) -> HttpResponse:
     saved = scoped(request.workspace, RulesVersion)
     page = page_of(request, saved, 20)
@@ -88,8 +83,7 @@ def history(request: MemberRequest) -> HttpResponse:
     return render(request, "rule_editor/history.html", {"page": page, "entries": entries})
 
 
-@requires(Role.VIEWER)
-@require_safe
+@requires(Role.VIEWER, only="GET")
 def download(request: MemberRequest, number: int) -> HttpResponse:
     version = get_object_or_404(scoped(request.workspace, RulesVersion), number=number)
     headers = {"Content-Disposition": f'attachment; filename="claudette-{number}.rules"'}

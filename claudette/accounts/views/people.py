@@ -8,7 +8,6 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
 
 from claudette.accounts import links
 from claudette.accounts.access import MemberRequest, owned, page_of, path_in, requires, scoped, search_words
@@ -36,8 +35,7 @@ def people(request: MemberRequest) -> HttpResponse:
     return _hand_over(request, email, _("An invitation to Claudette"), words, link)
 
 
-@requires(Role.OWNER)
-@require_POST
+@requires(Role.OWNER, only="POST")
 def withdraw_invitation(request: MemberRequest, pk: int) -> HttpResponse:
     invitation = get_object_or_404(_invitations(request), pk=pk)
     invitation.delete()
@@ -81,8 +79,7 @@ def change_member(request: MemberRequest, pk: int) -> HttpResponse:
     return redirect("accounts:people")
 
 
-@requires(Role.OWNER)
-@require_POST
+@requires(Role.OWNER, only="POST")
 def reset_member(request: MemberRequest, pk: int) -> HttpResponse:
     user = owned(request, Membership, pk).user
     theirs = request.user.memberships.filter(role=Role.OWNER).values("workspace")

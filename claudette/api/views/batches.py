@@ -6,7 +6,6 @@ from django.contrib import messages
 from django.http import Http404, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.http import require_POST
 
 from claudette.accounts.access import MemberRequest, check_role, owned, page_of, requires, scoped
 from claudette.accounts.models import Role
@@ -82,8 +81,7 @@ def results(request: MemberRequest, pk: UUID, format: str) -> StreamingHttpRespo
     return batches.download_results(owned(request, Batch, pk), format)  # type: ignore[arg-type]
 
 
-@requires(Role.ANNOTATOR)
-@require_POST
+@requires(Role.ANNOTATOR, only="POST")
 def cancel(request: MemberRequest, pk: UUID) -> HttpResponse:
     batch = owned(request, Batch, pk)
     batches.cancel_batch(batch, request.user)

@@ -7,7 +7,6 @@ from django.db.models import F
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.http import require_POST
 
 from claudette.accounts.access import MemberRequest, owned, posted, requires, scoped
 from claudette.accounts.links import site_url
@@ -47,8 +46,7 @@ def keys(request: MemberRequest) -> HttpResponse:
     return _page(request, new_key=create_key(request.workspace, **form.cleaned_data, by=request.user))
 
 
-@requires(Role.OWNER)
-@require_POST
+@requires(Role.OWNER, only="POST")
 def revoke(request: MemberRequest, pk: int) -> HttpResponse:
     owned(request, ApiKey, pk).revoke(request.user)
     messages.success(request, _("The key is revoked."))
@@ -67,8 +65,7 @@ def add_webhook(request: MemberRequest) -> HttpResponse:
     return _page(request, webhook_form=form)
 
 
-@requires(Role.OWNER)
-@require_POST
+@requires(Role.OWNER, only="POST")
 def change_webhook(request: MemberRequest, pk: int) -> HttpResponse:
     webhook = owned(request, Webhook, pk)
     if "remove" in request.POST:

@@ -13,20 +13,20 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.utils.translation import get_language
 
-from claudette.accounts.access import MemberRequest, View, owned, requires
+from claudette.accounts.access import MemberRequest, Method, View, owned, requires
 from claudette.accounts.models import Role
 from claudette.documents.models import Document
 from claudette.translation import translator
 
 
-def for_document(role: Role, by_link: bool = False) -> Callable[[View], View]:
+def for_document(role: Role, only: Method | None = None, by_link: bool = False) -> Callable[[View], View]:
     """Turns a view's `pk` into its document, for members with this role.
 
     With `by_link`, whoever has the address of an anonymous upload is let in too.
     """
 
     def decorate(view: View) -> View:
-        @requires(role)
+        @requires(role, only)
         @wraps(view)
         def for_members(request: MemberRequest, pk: UUID, **kwargs: Any) -> HttpResponseBase:
             return view(request, owned(request, Document, pk), **kwargs)

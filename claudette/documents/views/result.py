@@ -8,7 +8,6 @@ from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from claudette.accounts.access import MemberRequest
@@ -91,8 +90,7 @@ def original(request: MemberRequest, document: Document) -> FileResponse:
     )
 
 
-@for_document(Role.ANNOTATOR)
-@require_POST
+@for_document(Role.ANNOTATOR, only="POST")
 def again(request: MemberRequest, document: Document) -> HttpResponse:
     if reanalyse(request.workspace, Document.objects.filter(pk=document.pk), Priority.INTERACTIVE):
         record(request.workspace, request.user, "document.reanalysed", document.pk)

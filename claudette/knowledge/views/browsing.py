@@ -5,7 +5,6 @@ from django.db.models import Count
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_safe
 
 from claudette.accounts.access import MemberRequest, WorkspaceRequest, page_of, requires, scoped, search_words
 from claudette.accounts.models import Role
@@ -32,8 +31,7 @@ def entry_or_404(request: WorkspaceRequest, key: str) -> Entry:
     raise Http404
 
 
-@requires(Role.VIEWER)
-@require_safe
+@requires(Role.VIEWER, only="GET")
 def index(request: MemberRequest) -> HttpResponse:
     """Every category under its heading. A search, a filter or a category lists the rationales."""
     entries, experts = catalogue.entries(request.workspace), expert_wording(corpora_folder())
@@ -58,8 +56,7 @@ def index(request: MemberRequest) -> HttpResponse:
     return render(request, "knowledge/index.html", context)
 
 
-@requires(Role.VIEWER)
-@require_safe
+@requires(Role.VIEWER, only="GET")
 def safeguards(request: MemberRequest) -> HttpResponse:
     context = {"safeguards": _safeguards(catalogue.entries(request.workspace))}
     return render(request, "knowledge/safeguards.html", context)
@@ -69,8 +66,7 @@ def _safeguards(entries: dict[str, Entry]) -> dict[str, Entry]:
     return {key: entry for key, entry in entries.items() if entry.rationale.is_safeguard}
 
 
-@requires(Role.VIEWER)
-@require_safe
+@requires(Role.VIEWER, only="GET")
 def detail(request: MemberRequest, key: str) -> HttpResponse:
     entry, entries = entry_or_404(request, key), catalogue.entries(request.workspace)
     findings = scoped(request.workspace, IndexedFinding).filter(rationale_id=key, level__gt=0)
@@ -93,8 +89,7 @@ def detail(request: MemberRequest, key: str) -> HttpResponse:
     return render(request, "knowledge/detail.html", context)
 
 
-@requires(Role.EXPERT)
-@require_safe
+@requires(Role.EXPERT, only="GET")
 def unexplained(request: MemberRequest) -> HttpResponse:
     job = grouping.current_grouping(request.workspace)
     context = {
@@ -106,8 +101,7 @@ def unexplained(request: MemberRequest) -> HttpResponse:
     return render(request, "knowledge/unexplained.html", context)
 
 
-@requires(Role.VIEWER)
-@require_safe
+@requires(Role.VIEWER, only="GET")
 def export(request: MemberRequest) -> HttpResponse:
     entries = catalogue.entries(request.workspace).values()
     pack = dump_pack(each.packed for each in entries if each.own or "own" not in request.GET)

@@ -8,7 +8,6 @@ from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
-from django.views.decorators.http import require_POST, require_safe
 
 from claudette.accounts import audit
 from claudette.accounts.access import MemberRequest, owned, requires, scoped
@@ -69,15 +68,13 @@ def sensitivity(request: MemberRequest) -> HttpResponse:
     return _offer(request, SensitivityForm, initial, title=_("Sensitivity"), tab=True)
 
 
-@requires(Role.EXPERT)
-@require_safe
+@requires(Role.EXPERT, only="GET")
 def preview(request: MemberRequest, pk: int) -> HttpResponse:
     context = trial_context(owned(request, Trial, pk))
     return show(request, "knowledge/change.html", "knowledge/trial.html", context)
 
 
-@requires(Role.EXPERT)
-@require_POST
+@requires(Role.EXPERT, only="POST")
 def reanalyse(request: MemberRequest) -> HttpResponse:
     queue_outdated(request)
     back = request.POST.get("back", "")

@@ -12,7 +12,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRefresh
 
 from claudette.accounts.access import MemberRequest, requires, scoped
@@ -31,8 +31,7 @@ from rationales import PackError, Rationale, category_named
 from rationales.packs import MAX_TEXT_CHARACTERS
 
 
-@requires(Role.EXPERT)
-@require_POST
+@requires(Role.EXPERT, only="POST")
 def refute(request: MemberRequest, pk: UUID, position: int, category: str) -> HttpResponse:
     """`?rationale=` names the one that does not fit. Without it, none of the category does."""
     document = get_object_or_404(readable(request.workspace), pk=pk)

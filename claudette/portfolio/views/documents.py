@@ -6,7 +6,6 @@ from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
 
 from claudette.accounts.access import MemberRequest
 from claudette.accounts.audit import record
@@ -33,8 +32,7 @@ def report(request: MemberRequest, document: Document, format: str) -> HttpRespo
     return redirect(document)
 
 
-@for_document(Role.ANNOTATOR)
-@require_POST
+@for_document(Role.ANNOTATOR, only="POST")
 @explains_refusals
 def feedback(request: MemberRequest, document: Document, position: int) -> HttpResponse:
     kind, category, rationale = (request.POST.get(name, "") for name in ("kind", "category", "rationale"))
@@ -42,8 +40,7 @@ def feedback(request: MemberRequest, document: Document, position: int) -> HttpR
     return explanation_of(request, document, position)
 
 
-@for_document(Role.ANNOTATOR)
-@require_POST
+@for_document(Role.ANNOTATOR, only="POST")
 @transaction.atomic
 def rename(request: MemberRequest, document: Document) -> HttpResponse:
     if name := request.POST.get("name", "").strip():

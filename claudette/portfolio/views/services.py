@@ -9,7 +9,6 @@ from django.db.models.functions import Lower
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
 
 from claudette.accounts.access import MemberRequest, owned, page_of, posted, requires, scoped, search_words
 from claudette.accounts.audit import record
@@ -45,8 +44,7 @@ def detail(request: MemberRequest, pk: int) -> HttpResponse:
     return _page(request, owned(request, Service, pk), VersionForm())
 
 
-@requires(Role.ANNOTATOR)
-@require_POST
+@requires(Role.ANNOTATOR, only="POST")
 def upload(request: MemberRequest, pk: int) -> HttpResponse:
     service, form = owned(request, Service, pk), VersionForm(request.POST, request.FILES)
     if form.is_valid():
@@ -62,8 +60,7 @@ def upload(request: MemberRequest, pk: int) -> HttpResponse:
     return _page(request, service, form)
 
 
-@requires(Role.ANNOTATOR)
-@require_POST
+@requires(Role.ANNOTATOR, only="POST")
 def check_now(request: MemberRequest, pk: int) -> HttpResponse:
     service = owned(request, Service, pk)
     if service.url:
@@ -71,8 +68,7 @@ def check_now(request: MemberRequest, pk: int) -> HttpResponse:
     return redirect(service)
 
 
-@requires(Role.VIEWER)
-@require_POST
+@requires(Role.VIEWER, only="POST")
 def follow(request: MemberRequest, pk: int) -> HttpResponse:
     service = owned(request, Service, pk)
     if "stop" in request.POST:
@@ -82,8 +78,7 @@ def follow(request: MemberRequest, pk: int) -> HttpResponse:
     return redirect(service)
 
 
-@requires(Role.EXPERT)
-@require_POST
+@requires(Role.EXPERT, only="POST")
 def delete(request: MemberRequest, pk: int) -> HttpResponse:
     owned(request, Service, pk).delete()
     record(request.workspace, request.user, "service.deleted", pk)

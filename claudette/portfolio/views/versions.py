@@ -5,7 +5,6 @@ from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
-from django.views.decorators.http import require_POST
 
 from claudette.accounts.access import MemberRequest, posted, requires, scoped
 from claudette.accounts.audit import record
@@ -40,8 +39,7 @@ def file_document(request: MemberRequest, document: Document) -> HttpResponse:
     return render(request, "portfolio/file_document.html", context)
 
 
-@requires(Role.EXPERT)
-@require_POST
+@requires(Role.EXPERT, only="POST")
 @transaction.atomic
 def remove(request: MemberRequest, pk: int) -> HttpResponse:
     """The document stays in the workspace."""

@@ -7,7 +7,6 @@ from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
 
 from claudette.accounts.access import MemberRequest
 from claudette.accounts.models import Role
@@ -94,8 +93,7 @@ def work_through(request: MemberRequest, document: Document) -> HttpResponse:
     return show(request, "review/document.html", "review/card.html", context)
 
 
-@for_document(Role.ANNOTATOR)
-@require_POST
+@for_document(Role.ANNOTATOR, only="POST")
 @transaction.atomic
 def sign(request: MemberRequest, document: Document) -> HttpResponse:
     lock_workspace(document.workspace_id)

@@ -8,7 +8,6 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
-from django.views.decorators.http import require_POST
 
 from claudette.accounts.access import MemberRequest, check_role, requires
 from claudette.accounts.audit import record
@@ -71,8 +70,7 @@ def _export(request: MemberRequest, document: Document | None = None, *, format:
 export_all, export_document = requires(Role.ANNOTATOR)(_export), for_document(Role.ANNOTATOR)(_export)
 
 
-@requires(Role.EXPERT)
-@require_POST
+@requires(Role.EXPERT, only="POST")
 def import_file(request: MemberRequest) -> HttpResponse:
     try:
         if "file" not in request.FILES:
@@ -84,8 +82,7 @@ def import_file(request: MemberRequest) -> HttpResponse:
     return redirect("review:data")
 
 
-@requires(Role.EXPERT)
-@require_POST
+@requires(Role.EXPERT, only="POST")
 @transaction.atomic
 def delete_imported(request: MemberRequest) -> HttpResponse:
     lock_workspace(request.workspace.pk)
