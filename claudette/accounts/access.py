@@ -154,9 +154,9 @@ def previous_page(request: MemberRequest) -> str:
     return urlsplit(address)._replace(scheme="", netloc="").geturl()
 
 
-def posted(request: HttpRequest) -> tuple[Any, ...]:
-    """The arguments that bind a form, if one was sent."""
-    return (request.POST, request.FILES) if request.method == "POST" else ()
+def posted(request: HttpRequest) -> tuple[Any, Any]:
+    """A form's data and files, which bind it if one was sent."""
+    return (request.POST, request.FILES) if request.method == "POST" else (None, None)
 
 
 def search_words(request: HttpRequest) -> list[str]:

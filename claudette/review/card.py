@@ -40,6 +40,7 @@ class Choice:
 class ClauseCard:
     def __init__(self, item: Item, terms: AnswerTerms, answer: Answer | None = None) -> None:
         self.item, self.token, self._memory = item, uuid4(), terms.memory
+        self._translator = translator(reader_language())
         stored = item.document and StoredReport.objects.filter(pk=item.document.current_id).first()
         self._report = stored.report() if stored else Report("", "analyzed")  # the model's own: no verdicts
         clauses = self._report.clauses
@@ -89,7 +90,7 @@ class ClauseCard:
         options = [(each, scores.get(each.id)) for each in known if each.category == key]
         decision = ticked.decision if ticked else _proposed(finding).decision if finding else "2"
         flagged = finding in self.clause.findings
-        shown = finding and ShownFinding(self._report, self.clause, finding, translator(reader_language()))
+        shown = ShownFinding(self._report, self.clause, finding, self._translator) if finding else None
         return Choice(category_named(key), ticked, decision, shown, flagged, options)
 
 

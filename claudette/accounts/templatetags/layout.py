@@ -9,6 +9,7 @@ from django.http import HttpRequest
 from django.template import Context, Engine, NodeList, Template, TemplateDoesNotExist
 from django.template.defaulttags import CsrfTokenNode
 from django.template.loader_tags import BlockNode
+from django.templatetags.static import static
 from django.urls import get_script_prefix, reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
@@ -50,6 +51,19 @@ def _fillings(name: str) -> list[Template]:
 def page_title(context: Context) -> str:
     """The page's `title` block once more, as its heading."""
     return BlockNode("title", NodeList()).render(context)
+
+
+@register.simple_tag
+def assets(*names: str) -> SafeString:
+    """A page's own stylesheets and scripts."""
+    tags = {"css": '<link rel="stylesheet" href="{}">', "js": '<script type="module" src="{}"></script>'}
+    return mark_safe("".join(format_html(tags[name.rpartition(".")[2]], static(name)) for name in names))
+
+
+@register.simple_block_tag
+def menu(content: str, label: str, size: str = "", side: str = "") -> str:
+    markup = '<details class="menu {}"><summary class="button {}">{}</summary><div>{}</div></details>'
+    return format_html(markup, side, size, label, content)
 
 
 @register.filter
