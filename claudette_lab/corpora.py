@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from claudette_lab.splits import Split, split_of
 from rationales import CATEGORIES, FIRST_RELEASE_CATEGORIES
@@ -83,6 +84,10 @@ def csv_rows(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(lines))
 
 
+def json_lines(path: Path) -> list[Any]:
+    return list(map(json.loads, path.read_bytes().splitlines()))
+
+
 def tos100_folds(corpora: Path) -> list[set[str]]:
     """The documents that each published fold tests on."""
     names = {int(row["document_ID"]): row["document"] for row in csv_rows(corpora / "tos100" / "dataset.csv")}
@@ -122,8 +127,7 @@ def load_unfair_tos(corpora: Path) -> dict[str, list[Example]]:
     """LexGLUE's UNFAIR-ToS, by its own split."""
     splits: dict[str, list[Example]] = {}
     covers = frozenset(FIRST_RELEASE_CATEGORIES) - {"privacy_included"}
-    for line in (corpora / "unfair_tos" / "unfair_tos.jsonl").read_bytes().splitlines():
-        row = json.loads(line)
+    for row in json_lines(corpora / "unfair_tos" / "unfair_tos.jsonl"):
         labels = {_LEXGLUE_LABELS[label.lower()]: 1.0 for label in row["labels"]}
         example = Example(detokenize(row["text"]), row["company"], labels, covers=covers, corpus="unfair_tos")
         splits.setdefault(row["data_type"], []).append(example)

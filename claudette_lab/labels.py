@@ -21,9 +21,13 @@ LESS_TELLING = 0.99  # the truth of a ground that was not listed first in its ca
 EXPERTS_SAY = 0.7  # where experts and the model both labelled a sentence
 
 
+def letters_of(text: str) -> str:
+    return re.sub(r"[\W\d_]", "", text.lower())
+
+
 def sentence_key(text: str) -> str:
     """Names a sentence without holding it, whatever its numbering, case and punctuation."""
-    return hashlib.blake2b(re.sub(r"[\W\d_]", "", text.lower()).encode(), digest_size=5).hexdigest()
+    return hashlib.blake2b(letters_of(text).encode(), digest_size=5).hexdigest()
 
 
 def labelled(example: Example, notation: str, covers: frozenset[str]) -> Example:

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 
 import click
 
-from claudette.commands.failures import CallError, CommandFailure, Exit, fail
+from claudette.commands.failures import CommandFailure, Exit, fail
 
 # Each is the `command` of the module with its name, and needs no database.
 STANDALONE = {
@@ -86,10 +86,10 @@ def _run_site_command(name: str, arguments: list[str]) -> None:
     try:
         django.setup()
     except (ImproperlyConfigured, ValueError) as error:
-        raise CallError(f"A setting is wrong: {error}") from error
+        raise click.UsageError(f"A setting is wrong: {error}") from error
     django_name = name.replace("-", "_")
     if django_name not in (*get_commands(), "help"):
-        raise CallError(f"There is no command {name!r}. `claudette --help` lists them.")
+        raise click.UsageError(f"There is no command {name!r}. `claudette --help` lists them.")
     try:
         execute_from_command_line(["claudette", django_name, *arguments])
     except Error as error:

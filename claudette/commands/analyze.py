@@ -12,7 +12,7 @@ from claudette.analysis.exports import FORMATS, ExportError, export, printable, 
 from claudette.analysis.inputs import Input, load
 from claudette.commands.analyzer_options import with_analyzer
 from claudette.commands.common import files_in, language_option
-from claudette.commands.failures import CallError, CommandFailure, Exit
+from claudette.commands.failures import CommandFailure, Exit
 from claudette.commands.output import write_output
 from claudette.reading import ReadError
 from claudette.reading.limits import MAX_BYTES
@@ -90,12 +90,14 @@ def command(
 
 def _check_output(output: Path | None, format_name: str, inputs: Sequence[Input]) -> None:
     if FORMATS[format_name].binary and not output and sys.stdout.isatty():
-        raise CallError(f"A {format_name} report cannot be shown in a terminal. Name a file with --output.")
+        raise click.UsageError(
+            f"A {format_name} report cannot be shown in a terminal. Name a file with --output."
+        )
     if output and not output.parent.is_dir():
-        raise CallError(f"There is no folder {output.parent} to write the report in.")
+        raise click.UsageError(f"There is no folder {output.parent} to write the report in.")
     contracts = (Path(item).resolve() for item in inputs if isinstance(item, str))
     if output and output.exists() and output.resolve() in contracts:
-        raise CallError(f"{output} is one of the contracts. Choose another name for the report.")
+        raise click.UsageError(f"{output} is one of the contracts. Choose another name for the report.")
 
 
 def _expand(path: str) -> Sequence[Input]:
@@ -105,7 +107,7 @@ def _expand(path: str) -> Sequence[Input]:
         return [path]
     files = [str(file) for file in files_in(Path(path))]
     if not files:
-        raise CallError(f"The folder {path} holds no files.")
+        raise click.UsageError(f"The folder {path} holds no files.")
     return files
 
 

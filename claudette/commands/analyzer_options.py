@@ -9,7 +9,6 @@ import click
 
 from claudette.analysis import Analyzer
 from claudette.commands.clause_cache import CacheFile
-from claudette.commands.failures import CallError
 from claudette.home import home
 from rationales import PackError, Rationale, parse_pack
 from rationales.packs import MAX_PACK_BYTES
@@ -24,9 +23,9 @@ def _read_packs(_context: click.Context, _option: click.Parameter, paths: Sequen
             with path.open("rb") as file:
                 added += parse_pack(file.read(MAX_PACK_BYTES + 1))
         except PackError as error:
-            raise CallError(f"{path}: {error}") from error
+            raise click.UsageError(f"{path}: {error}") from error
     if len({rationale.id for rationale in added}) < len(added):
-        raise CallError("Two of the packs use the same id.")
+        raise click.UsageError("Two of the packs use the same id.")
     return added
 
 
@@ -74,4 +73,4 @@ def _read_rules(path: Path, added: Sequence[Rationale]) -> Any:
     try:
         return RuleSet.parse(read_rules(path), added)
     except RuleError as error:
-        raise CallError(f"{path}: {error}") from error
+        raise click.UsageError(f"{path}: {error}") from error

@@ -6,7 +6,6 @@ from pathlib import Path
 import click
 
 from claudette.commands.common import files_in
-from claudette.commands.failures import CallError
 from claudette_lab.evaluation import speed
 
 
@@ -28,6 +27,6 @@ def command(paths: Sequence[Path], peer_clauses: int) -> None:
         [file for path in paths for file in (files_in(path) if path.is_dir() else [path])]
     )
     if not reports:
-        raise CallError("None of the files could be analysed. `claudette analyze` says why.")
+        raise click.UsageError("None of the files could be analysed. `claudette analyze` says why.")
     click.echo(speed.latency(reports) + "\n")
     click.echo(speed.throughput(reports, peer_clauses))

@@ -29,17 +29,12 @@ def files_in(folder: Path) -> list[Path]:
     return sorted(found)
 
 
-def require_corpora(folder: Path, *names: str) -> None:
+def require_corpora(folder: Path, *names: str) -> Path:
     from claudette_lab.fetching import lacking
 
     if absent := [name for name in lacking(folder) if name in names]:
         how = "`claudette data fetch` downloads the public corpora, and with --from copies the others."
         raise click.UsageError(f"{folder} lacks {', '.join(absent)}, which this needs. {how}")
-
-
-def _check_corpora(_context: click.Context, _parameter: click.Parameter, folder: Path) -> Path:
-    if not (folder / "tos100" / "dataset.csv").is_file():
-        raise click.UsageError(f"{folder} holds no corpora. Run `claudette data fetch` first.")
     return folder
 
 
@@ -47,7 +42,7 @@ corpora_option = click.option(
     "--corpora",
     type=click.Path(file_okay=False, path_type=Path),
     default=corpora_folder,
-    callback=_check_corpora,
+    callback=lambda _context, _option, folder: require_corpora(folder, "tos100"),
     help="Where the corpora are.  [default: where `data fetch` put them]",
 )
 

@@ -10,7 +10,6 @@ import click
 from claudette.analysis import Analyzer
 from claudette.commands.analyzer_options import with_analyzer
 from claudette.commands.common import corpora_option, require_corpora, stages
-from claudette.commands.failures import CallError
 from claudette.home import home
 from claudette_lab.evaluation import protocols
 from claudette_lab.evaluation.model_card import NEEDS, model_card
@@ -43,12 +42,12 @@ def _protocol(epochs: int) -> Callable[[Callable[..., None]], click.Command]:
     return lambda function: command.command(params=options)(corpora_option(function))
 
 
-def _run(
-    folds: list[protocols.Fold], summary: str, count: int | None, memory_size: int, **choices: Any
-) -> None:
+def _run(folds: list[protocols.Fold], count: int | None, memory_size: int, **choices: Any) -> None:
     recipe = Recipe(**choices)
     if recipe.sampler and recipe.system not in ("membert", "mann"):
-        raise CallError("--sampler is for membert and mann, which encode their memory for every batch.")
+        raise click.UsageError(
+            "--sampler is for membert and mann, which encode their memory for every batch."
+        )
 
     from claudette_lab.evaluation import runs
 
@@ -58,33 +57,33 @@ def _run(
             runs.run_fold(recipe, fold, slots, home() / "evaluations", stage(f"Run {number}"))
             for number, fold in enumerate(folds[:count], 1)
         ]
-    click.echo(runs.SUMMARIES[summary](outcomes, slots))
+    click.echo(runs.summarise(str(click.get_current_context().info_name), outcomes, slots))
 
 
 @_protocol(epochs=5)
 def tos30(corpora: Path, **choices: Any) -> None:
     """The MemBERT benchmark's ten folds."""
-    _run(protocols.tos30(corpora), "linked", **choices)
+    _run(protocols.tos30(corpora), **choices)
 
 
 @_protocol(epochs=2)
 def tos100(corpora: Path, **choices: Any) -> None:
     """ToS-100's ten folds."""
-    _run(protocols.tos100(corpora), "linked", **choices)
+    _run(protocols.tos100(corpora), **choices)
 
 
 @_protocol(epochs=5)
 def lexglue(corpora: Path, **choices: Any) -> None:
     """LexGLUE's UNFAIR-ToS, three seeds."""
     require_corpora(corpora, "unfair_tos")
-    _run(protocols.lexglue(corpora), "lexglue", **choices)
+    _run(protocols.lexglue(corpora), **choices)
 
 
 @_protocol(epochs=5)
 @click.argument("percent", type=click.IntRange(1, 100))
 def few_labels(percent: int, corpora: Path, **choices: Any) -> None:
     """Train on PERCENT of ToS-100's labels, three draws, and score on the test companies."""
-    _run(protocols.few_labels(corpora, percent), "macro", **choices)
+    _run(protocols.few_labels(corpora, percent), **choices)
 
 
 @command.command("new-rationales")

@@ -31,10 +31,6 @@ class CommandFailure(click.ClickException):
         self.exit_code = code  # type: ignore[misc]
 
 
-class CallError(click.ClickException):
-    exit_code = Exit.WRONG_CALL
-
-
 def fail(error: BaseException, language: str | None = None) -> NoReturn:
     if isinstance(error, BrokenPipeError):
         _discard_output()

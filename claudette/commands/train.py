@@ -25,19 +25,16 @@ def command(name: str, output: Path | None, start: Path | None, corpora: Path, *
     """
     output = output or Path(f"{name}.safetensors")
     if not output.parent.is_dir():
-        raise click.BadParameter(f"There is no folder {output.parent}.", param_hint="--output")
+        raise click.UsageError(f"There is no folder {output.parent} to write the model in.")
     if start and choices["encoder"]:
         raise click.UsageError("--start goes on with that model's own encoder, so leave --encoder out.")
     require_corpora(corpora, "text", "multilingual", *(["uokik"] if name == "multi" else []))
 
     from claudette_lab.training.shipping import RECIPES, make_model
-    from memnet.model_file import ModelFile
 
     given = {key: value for key, value in choices.items() if value is not None}
     recipe = replace(RECIPES[name], **given)  # type: ignore[arg-type]
     with stages() as stage:
-        model = make_model(
-            name, recipe, corpora, home() / "checkpoints", stage, ModelFile.load(start) if start else None
-        )
+        model = make_model(name, recipe, corpora, home() / "checkpoints", stage, start)
     write_output([model.to_bytes()], output)
     click.echo(f"Wrote {model.id} to {output}. Use it with `claudette analyze --model {output}`.")

@@ -17,7 +17,7 @@ from dateutil import parser as dates
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from claudette.analysis.exports.as_csv import as_text
+from claudette.analysis.exports.as_csv import as_text, csv_lines
 from claudette.reading.characters import is_garbled
 from claudette.review.answers import MARKS, Answer, AnswerError, Aside, Label, Mark, mark
 
@@ -68,13 +68,13 @@ def write_jsonl(records: Iterable[Record]) -> Iterator[bytes]:
 
 
 def write_csv(records: Iterable[Record]) -> Iterator[bytes]:
-    yield codecs.BOM_UTF8 + _csv_line(COLUMNS)
+    yield codecs.BOM_UTF8 + csv_lines([COLUMNS])
     for record in records:
         cells = msgspec.to_builtins(record) | {name: _guarded(getattr(record, name)) for name in _FREE_TEXT}
         for name in ("unfair", "set_aside"):
             marks = getattr(record, name).items()
             cells[name] = "; ".join(" ".join([key, each.decision, *each.rationales]) for key, each in marks)
-        yield _csv_line((cells | {"fair": " ".join(record.fair or ())}).values())
+        yield csv_lines([(cells | {"fair": " ".join(record.fair or ())}).values()])
 
 
 def read_records(data: bytes) -> dict[int, Record]:
@@ -243,9 +243,3 @@ def _guarded(cell: str) -> str:
 
 def _unguarded(cell: str) -> str:
     return cell.removeprefix("'") if _is_formula(cell) else cell
-
-
-def _csv_line(cells: Iterable[object]) -> bytes:
-    line = io.StringIO()
-    csv.writer(line).writerow(cells)
-    return line.getvalue().encode()

@@ -1,7 +1,9 @@
 """How often the shipped models agree with the legal experts, on companies they were not trained on."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 
@@ -18,18 +20,11 @@ from rationales import FIRST_RELEASE_CATEGORIES as EXPERTS
 
 def first_rationale_precision(judged: Sequence[Judged]) -> float:
     """P@1 on correct flags, as the mean over the five categories that have links."""
-    shares = [
-        np.mean(hits)
-        for category in LINKED_CATEGORIES
-        if (
-            hits := [
-                row.findings[category].rationales[0].id in row.example.links
-                for row in judged
-                if category in row.findings and category in row.example.labels
-            ]
-        )
-    ]
-    return float(np.mean(shares))
+    hits = defaultdict(list)
+    for row in judged:
+        for category in row.findings.keys() & row.example.labels.keys() & {*LINKED_CATEGORIES}:
+            hits[category].append(row.findings[category].rationales[0].id in row.example.links)
+    return fmean(map(fmean, hits.values()))
 
 
 def level_f1(judged: Sequence[Judged]) -> float:
@@ -115,7 +110,5 @@ def agreement(corpora: Path) -> str:
         for own, _ in pairs
     ]
     flags = np.array([[name in own for name in EXPERTS] for own in given])
-    return table(
-        ["sentences", "precision", "recall", "micro-F1"],
-        [[f"{len(pairs):,}", *metrics.overall(truth, flags)]],
-    )
+    header = ["sentences", "precision", "recall", "micro-F1"]
+    return table(header, [[len(pairs), *metrics.overall(truth, flags)]])

@@ -1,13 +1,11 @@
 """All the categories, on other sectors, wordings and languages than the experts' corpora have."""
 
-import json
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from claudette.analysis import Analyzer
-from claudette_lab.corpora import csv_rows, load_uokik
+from claudette_lab.corpora import csv_rows, json_lines, load_uokik
 from claudette_lab.evaluation import metrics
 from claudette_lab.evaluation.judged import as_contract, judge_contracts, truth_and_flags
 from claudette_lab.evaluation.tables import table
@@ -23,34 +21,19 @@ TOSDR_KINDS = {
 }
 
 
-def standing_categories(analyzer: Analyzer, texts: Sequence[str], language: str) -> list[set[str]]:
-    """What a user sees flagged in each text, which may have several sentences."""
-    reports = [as_contract(text, language) for text in texts]
-    return [
-        {finding.category for clause in analyzer.reanalyze(report).clauses for finding in clause.findings}
-        for report in reports
-    ]
+def standing_categories(analyzer: Analyzer, text: str, language: str) -> set[str]:
+    """What a user sees flagged in a text, which may have several sentences."""
+    report = analyzer.reanalyze(as_contract(text, language))
+    return {finding.category for clause in report.flagged for finding in clause.findings}
 
 
 def plain_wording(analyzer: Analyzer, corpora: Path) -> str:
     rows = [line.split("\t") for line in (corpora / "plain" / "clauses.tsv").read_text("utf-8").splitlines()]
-    found = standing_categories(analyzer, [text for _, text in rows], "en")
-    unfair = [kind in own for (kind, _), own in zip(rows, found, strict=True) if kind in CATEGORIES]
-    fair = [
-        (kind[5:] in own, bool(own))
-        for (kind, _), own in zip(rows, found, strict=True)
-        if kind[:5] == "fair:"
-    ]
-    header = [
-        "unfair clauses",
-        "found in the right category",
-        "fair look-alikes",
-        "flagged in theirs",
-        "in any",
-    ]
-    return table(
-        header, [[f"{len(unfair):,}", float(np.mean(unfair)), len(fair), *np.mean(fair, 0).tolist()]]
-    )
+    found = [(kind, standing_categories(analyzer, text, "en")) for kind, text in rows]
+    unfair = [kind in own for kind, own in found if kind in CATEGORIES]
+    fair = [(kind[5:] in own, bool(own)) for kind, own in found if kind.startswith("fair:")]
+    header = ["unfair", "found in the right category", "fair look-alikes", "flagged in theirs", "in any"]
+    return table(header, [[len(unfair), np.mean(unfair), len(fair), *np.mean(fair, 0)]])
 
 
 def whole_contracts(analyzer: Analyzer, corpora: Path) -> str:
@@ -64,7 +47,7 @@ def whole_contracts(analyzer: Analyzer, corpora: Path) -> str:
 
 
 def volunteers_quotes(analyzer: Analyzer, corpora: Path) -> str:
-    points = [json.loads(line) for line in (corpora / "tosdr" / "points.jsonl").read_bytes().splitlines()]
+    points = json_lines(corpora / "tosdr" / "points.jsonl")
     rows: list[list[object]] = []
     everything = []
     for words, category in TOSDR_KINDS.items():
@@ -77,28 +60,15 @@ def volunteers_quotes(analyzer: Analyzer, corpora: Path) -> str:
 
 
 def courts_and_lawyers(analyzer: Analyzer, corpora: Path) -> str:
-    polish, german = (
-        csv_rows(corpora / "pac" / "validation.csv"),
-        csv_rows(corpora / "agb_de" / "clauses.csv"),
-    )
-    sets = {
-        "Polish, prohibited by courts (held-out cases)": (
-            "pl",
-            [e.text for e in load_uokik(corpora)["test"]],
-        ),
-        "Polish, marked safe": (
-            "pl",
-            [row["text"] for row in polish if row["label"].startswith("BEZPIECZNE")],
-        ),
-        "German, potentially void": ("de", [row["text"] for row in german if float(row["void"])]),
-        "German, valid": ("de", [row["text"] for row in german if not float(row["void"])]),
-    }
+    def row(name: str, language: str, texts: list[str]) -> list[object]:
+        return [name, len(texts), np.mean([bool(standing_categories(analyzer, t, language)) for t in texts])]
+
+    polish = csv_rows(corpora / "pac" / "validation.csv")
+    german = csv_rows(corpora / "agb_de" / "clauses.csv")
     rows = [
-        [
-            name,
-            f"{len(texts):,}",
-            float(np.mean([*map(bool, standing_categories(analyzer, texts, language))])),
-        ]
-        for name, (language, texts) in sets.items()
+        row("Polish, prohibited (held-out cases)", "pl", [e.text for e in load_uokik(corpora)["test"]]),
+        row("Polish, marked safe", "pl", [e["text"] for e in polish if e["label"].startswith("BEZPIECZNE")]),
+        row("German, potentially void", "de", [e["text"] for e in german if float(e["void"])]),
+        row("German, valid", "de", [e["text"] for e in german if not float(e["void"])]),
     ]
     return table(["clauses", "number", "flagged"], rows)

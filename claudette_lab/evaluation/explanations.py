@@ -6,12 +6,14 @@ import tomllib
 from collections.abc import Callable, Iterator, Sequence
 from importlib.resources import files
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
 from claudette.analysis import Analyzer, Clause, Finding, Report
-from claudette_lab.corpora import Example, in_split, load_multilingual
-from claudette_lab.evaluation.judged import Judged, running_text
+from claudette_lab.corpora import in_split, load_multilingual
+from claudette_lab.evaluation.judged import running_text
 from claudette_lab.evaluation.tables import table
+from claudette_lab.labels import letters_of
 from claudette_lab.splits import Split
 from rationales import CATEGORIES
 
@@ -43,14 +45,16 @@ def failed_cases(analyzer: Analyzer) -> list[Case]:
     ]
 
 
+def _score(clause: Clause, category: str) -> float:
+    return max((f.score for f in (*clause.weighed, *clause.near_misses) if f.category == category), default=0)
+
+
 def gone_without_rationales(analyzer: Analyzer, texts: Sequence[str]) -> float:
-    gone = [
-        finding.category not in Judged.of(Example("", covers=frozenset(CATEGORIES)), after).findings
-        for clause in analyzer.judge(texts)
-        for finding in clause.findings
-        for after in [Analyzer(without=[match.id for match in finding.rationales]).judge([clause.text])]
-    ]
-    return sum(gone) / len(gone)
+    def is_gone(text: str, finding: Finding) -> bool:
+        without = Analyzer(without=[match.id for match in finding.rationales], models=analyzer.models)
+        return all(left.category != finding.category for left in without.judge([text])[0].weighed)
+
+    return fmean(is_gone(clause.text, f) for clause in analyzer.judge(texts) for f in clause.findings)
 
 
 def deletion_drops(analyzer: Analyzer, texts: Sequence[str]) -> tuple[float, float]:
@@ -67,13 +71,8 @@ def deletion_drops(analyzer: Analyzer, texts: Sequence[str]) -> tuple[float, flo
             )
 
     def drop(shortened: list[str]) -> float:
-        after = (
-            Judged.of(Example(clause.text, covers=frozenset(CATEGORIES)), [clause])
-            for clause in analyzer.judge(shortened)
-        )
-        return sum(
-            f.score - row.score(f.category) for (f, _, _), row in zip(trials, after, strict=True)
-        ) / len(trials)
+        pairs = zip(trials, analyzer.judge(shortened), strict=True)
+        return fmean(finding.score - _score(after, finding.category) for (finding, _, _), after in pairs)
 
     return drop([trial[1] for trial in trials]), drop([trial[2] for trial in trials])
 
@@ -87,7 +86,7 @@ def _without(clause: Clause, words: list[tuple[int, int]]) -> str:
 
 def _flags(report: Report, restore: Callable[[str], str] = str) -> set[tuple[str, str, int]]:
     return {
-        (re.sub(r"[^a-z]", "", restore(clause.text.lower())), finding.category, finding.level)
+        (letters_of(restore(clause.text.lower())), finding.category, finding.level)
         for clause in report.clauses
         for finding in clause.findings
     }
@@ -117,10 +116,7 @@ def explanations(analyzer: Analyzer, corpora: Path, splits: Sequence[Split]) -> 
     highlighted, chance = deletion_drops(analyzer, flagged)
     failed, cases = failed_cases(analyzer), behavioural_cases()
     rows: list[list[object]] = [
-        [
-            "Flags that go when the rationales they cite are taken out",
-            gone_without_rationales(analyzer, flagged),
-        ],
+        ["Flags that go with the rationales that they cite", gone_without_rationales(analyzer, flagged)],
         ["Fall in score without the highlighted words", highlighted],
         ["Fall in score without as many random words", chance],
         *([f"Findings kept when {name}", same / total] for name, (same, total) in tallies.items()),

@@ -15,7 +15,7 @@ from claudette.reading import Reading, Source, extract
 from claudette.reading.clauses import split_clauses
 from claudette.reading.identification import Languages
 from claudette_lab.corpora import Example, in_split, load_multilingual
-from claudette_lab.labels import read_contract, sentence_key
+from claudette_lab.labels import letters_of, read_contract, sentence_key
 from claudette_lab.splits import Split
 from rationales import category_named
 
@@ -120,11 +120,11 @@ def align(sentences: Sequence[Example], clauses: Sequence[Clause]) -> list[Judge
 
     A sentence that is not found counts as unflagged, and a flagged clause in no sentence as a wrong flag.
     """
-    letters = [_letters(clause.text) for clause in clauses]
+    letters = [letters_of(clause.text) for clause in clauses]
     text, starts = "".join(letters), list(accumulate(map(len, letters), initial=0))
     judged, claimed, cursor = [], set(), 0
     for sentence in sentences:
-        wanted, own = _letters(sentence.text), []
+        wanted, own = letters_of(sentence.text), []
         start = text.find(wanted, cursor, cursor + len(wanted) + 5_000)
         if wanted and start >= 0:
             # A short line may be found too far on, so only a long one moves the cursor.
@@ -140,10 +140,6 @@ def align(sentences: Sequence[Example], clauses: Sequence[Clause]) -> list[Judge
         judged.append(Judged.of(sentence, [clauses[number] for number in own]))
     strays = (clause for number, clause in enumerate(clauses) if clause.findings and number not in claimed)
     return judged + [Judged.of(Example(clause.text, sentences[0].document), [clause]) for clause in strays]
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"[\W\d_]", "", text.lower())
 
 
 def as_contract(text: str, language: str) -> Report:

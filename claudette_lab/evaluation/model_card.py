@@ -32,8 +32,8 @@ NEEDS = {
 def _sizes() -> str:
     folders = {"Real sentences, model-labelled": "labels/*", "Model-written": "written"}
 
-    def count(pattern: str) -> str:
-        return f"{sum(1 for path in DATA.glob(pattern) for _ in read_lines(path)):,}"
+    def count(pattern: str) -> int:
+        return sum(1 for path in DATA.glob(pattern) for _ in read_lines(path))
 
     rows = [
         [name, *(count(f"{folder}/{code}/*.txt") for code in LANGUAGES)] for name, folder in folders.items()

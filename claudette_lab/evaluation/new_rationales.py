@@ -1,12 +1,12 @@
 """How well a rationale works that a user has just added."""
 
-import json
 import random
 from pathlib import Path
 
 import numpy as np
 
 from claudette.analysis import Analyzer, Finding, Report
+from claudette_lab.corpora import json_lines
 from claudette_lab.evaluation import metrics
 from claudette_lab.evaluation.tables import table
 from claudette_lab.labels import DATA, read_contract
@@ -32,7 +32,7 @@ NARROW = [
 
 
 def new_rationales(corpora: Path) -> str:
-    points = [json.loads(line) for line in (corpora / "tosdr" / "points.jsonl").read_bytes().splitlines()]
+    points = json_lines(corpora / "tosdr" / "points.jsonl")
     truth = np.array([[words in point["case"] for words in KINDS.values()] for point in points])
     cache, rows = MemoryCache(), []
     for count, seeds in ((5, 3), (0, 1)):

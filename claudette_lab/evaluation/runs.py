@@ -66,6 +66,12 @@ def run_fold(recipe: Recipe, fold: Fold, slots: Slots, folder: Path, progress: P
     return load_file(saved)
 
 
+def summarise(protocol: str, outcomes: Sequence[Outcome], slots: Slots) -> str:
+    summary = {"lexglue": summarise_lexglue, "few-labels": summarise_macro}.get(protocol, summarise_linked)
+    seconds = np.mean([outcome["seconds"] for outcome in outcomes])
+    return f"{summary(outcomes, slots)}\n\nTraining took {seconds:.0f} CPU seconds a run."
+
+
 def summarise_linked(outcomes: Sequence[Outcome], slots: Slots) -> str:
     """F1 is the mean over folds, as published. Memory statistics pool the folds' unfair clauses."""
     columns = [slots.categories.index(category) for category in LINKED_CATEGORIES]
@@ -83,7 +89,7 @@ def summarise_linked(outcomes: Sequence[Outcome], slots: Slots) -> str:
         for measure, own, baseline in zip(metrics.MEMORY_MEASURES, ours, commonest, strict=True):
             rows |= {measure: own, f"{measure}, commonest rationale": baseline}
     body = [[name, *values.tolist(), float(values.mean())] for name, values in rows.items()]
-    return table([f"{len(outcomes)} folds", *LINKED_CODES, "mean"], body) + _cost(outcomes)
+    return table([f"{len(outcomes)} folds", *LINKED_CODES, "mean"], body)
 
 
 def summarise_lexglue(outcomes: Sequence[Outcome], slots: Slots) -> str:
@@ -93,21 +99,14 @@ def summarise_lexglue(outcomes: Sequence[Outcome], slots: Slots) -> str:
         eight = outcome["truth"][:, columns], outcome["scores"][:, columns] >= THRESHOLD
         truth, flags = (np.column_stack([labels, ~labels.any(1)]) for labels in eight)
         runs.append([float(metrics.f1(truth, flags).mean()), metrics.micro_f1(truth, flags)])
-    return _by_seed(["macro-F1", "micro-F1"], runs) + _cost(outcomes)
+    return _by_seed(["macro-F1", "micro-F1"], runs)
 
 
 def summarise_macro(outcomes: Sequence[Outcome], slots: Slots) -> str:
     runs = [[float(metrics.f1(o["truth"], o["scores"] >= THRESHOLD).mean())] for o in outcomes]
-    return _by_seed(["macro-F1"], runs) + _cost(outcomes)
+    return _by_seed(["macro-F1"], runs)
 
 
 def _by_seed(measures: list[str], runs: list[list[float]]) -> str:
     rows = [[seed, *run] for seed, run in enumerate(runs)]
     return table(["seed", *measures], [*rows, ["mean", *np.mean(runs, axis=0).tolist()]])
-
-
-def _cost(outcomes: Sequence[Outcome]) -> str:
-    return f"\n\nTraining took {np.mean([outcome['seconds'] for outcome in outcomes]):.0f} CPU seconds a run."
-
-
-SUMMARIES = {"linked": summarise_linked, "lexglue": summarise_lexglue, "macro": summarise_macro}

@@ -3,9 +3,9 @@
 A line of data/*/outcomes is `CODE:OUTCOME | passage`. For a real contract, the passage is a sentence's key.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
 from claudette.analysis import Analyzer, Clause
@@ -13,6 +13,8 @@ from claudette_lab.evaluation.judged import as_contract, spread_over_lists
 from claudette_lab.evaluation.tables import table
 from claudette_lab.labels import DATA, read_contract, read_lines, sentence_key
 from rationales.catalogue import BY_CODE
+
+SOURCES = ("real", "written", "all")
 
 
 class Fate(NamedTuple):
@@ -46,20 +48,17 @@ def _outcomes(source: str, notation: str, clauses: list[Clause], text: str) -> I
 
 
 def setting_aside(analyzer: Analyzer, corpora: Path, folder: str = "tests") -> str:
-    measures = {
-        "Fair or out of scope: set aside or not flagged": (
-            ("safeguarded", "out_of_scope"),
-            ("set_aside", "unflagged"),
-        ),
-        "Unfair or evasive: wrongly set aside": (("unfair", "evasive"), ("set_aside",)),
-        "Evasive: still flagged": (("evasive",), ("stands",)),
-    }
-    found, rows = list(outcomes(analyzer, corpora, folder)), []
-    for name, (expected, counted) in measures.items():
-        hits = defaultdict(list)
-        for outcome in found:
-            for column in (outcome.source, "all") if outcome.expected in expected else ():
-                hits[column].append(outcome.got in counted)
-        cells = (hits[column] for column in ("real", "written", "all"))
-        rows.append([name, *(f"{sum(own) / len(own):.1%} of {len(own)}" if own else "" for own in cells)])
-    return table(["terms", "real contracts", "written", "all"], rows)
+    fates = list(outcomes(analyzer, corpora, folder))
+
+    def row(name: str, expected: set[str], counted: set[str]) -> list[str]:
+        asked = [fate for fate in fates if fate.expected in expected]
+        columns = ([fate for fate in asked if source in (fate.source, "all")] for source in SOURCES)
+        hits = ([fate.got in counted for fate in column] for column in columns)
+        return [name, *(f"{fmean(own):.1%} of {len(own)}" if own else "" for own in hits)]
+
+    rows = [
+        row("Fair or out of scope: let go", {"safeguarded", "out_of_scope"}, {"set_aside", "unflagged"}),
+        row("Unfair or evasive: wrongly set aside", {"unfair", "evasive"}, {"set_aside"}),
+        row("Evasive: still flagged", {"evasive"}, {"stands"}),
+    ]
+    return table(["terms", *SOURCES], rows)

@@ -29,18 +29,8 @@ def _median_seconds(action: Callable[[], object]) -> float:
 
 
 def _analyze(paths: Sequence[Path | str]) -> bytes:
-    command = [
-        sys.executable,
-        "-m",
-        "claudette",
-        "analyze",
-        "--no-cache",
-        "--format",
-        "jsonl",
-        "--",
-        *map(str, paths),
-    ]
-    return subprocess.run(command, capture_output=True).stdout
+    command = [sys.executable, "-m", "claudette", "analyze", "--no-cache", "--format=jsonl", "--"]
+    return subprocess.run([*command, *paths], capture_output=True).stdout
 
 
 def _words(report: Report) -> int:

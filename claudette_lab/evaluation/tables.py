@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 
 
 def figure(value: object) -> str:
+    if isinstance(value, int):
+        return f"{value:,}"
     return f"{value:.3f}".removeprefix("0") if isinstance(value, float) else str(value)
 
 

@@ -6,8 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from claudette_lab.training.recipe import Recipe
-from claudette_lab.training.samplers import MemorySampler
+from claudette_lab.training.recipe import Recipe, SamplerName
 from claudette_lab.training.system import Prediction, System, Targets, known_loss
 from memnet.network import mean_vectors, pad
 from memnet.slots import Slots
@@ -64,9 +63,35 @@ class Classifier(System):
         nn.init.constant_(self.output.bias, -2)
 
     def forward(self, ids: Tensor, mask: Tensor, targets: Targets | None = None) -> Prediction:
-        categories = self.output(self.text(ids, mask)).sigmoid()
-        return Prediction(
-            categories, None, known_loss(categories, targets.labels).mean() if targets else None
+        logits = self.output(self.text(ids, mask))
+        loss = known_loss(logits, targets.labels).mean() if targets else None
+        return Prediction(logits.sigmoid(), None, loss)
+
+
+class MemorySampler(nn.Module):
+    """Draws a batch's few slots, by the attention that each last drew from unfair clauses."""
+
+    FLOOR = 0.01  # so that every slot keeps a chance
+    SHARPNESS = 0.7
+
+    def __init__(self, name: SamplerName, slots: int, size: int) -> None:
+        super().__init__()
+        self.name = name
+        self.size = min(size, slots)
+        self.priority = nn.Buffer(torch.ones(slots))
+
+    def draw(self) -> Tensor:
+        return torch.multinomial((self.priority + self.FLOOR) ** self.SHARPNESS, self.size)
+
+    @torch.no_grad()
+    def update(self, drawn: Tensor, attention: Tensor, unfair: Tensor, gain: Tensor) -> None:
+        """All but `drawn` are (batch, drawn). `gain` is how much lower the loss was with the memory."""
+        if self.name == "uniform":
+            return
+        importance = attention * gain.clamp(max=3).exp() if self.name == "loss-gain" else attention
+        seen = unfair.sum(0)
+        self.priority[drawn] = torch.where(
+            seen > 0, (importance * unfair).sum(0) / seen, self.priority[drawn]
         )
 
 
@@ -105,18 +130,18 @@ class MemoryClassifier(Classifier):
         # A linear layer over [clause; summary] is one over the clause plus one over the summary.
         alone = self.output(clauses)
         from_memory = attention * (slots * self.summary_weights[category]).sum(1)
-        categories = alone.index_add(1, category, from_memory).sigmoid()
+        logits = alone.index_add(1, category, from_memory)
         everywhere = attention.new_zeros(len(ids), len(self.memory)).index_copy(1, drawn, attention)
         if targets is None:
-            return Prediction(categories, everywhere)
+            return Prediction(logits.sigmoid(), everywhere)
 
-        loss = known_loss(categories, targets.labels).mean()
+        loss = known_loss(logits, targets.labels).mean()
         if self.strong:
             loss = loss + MARGIN_WEIGHT * _max_margin(attention, targets.links[:, drawn], category)
         if self.sampler:
-            gain = functional.logsigmoid(categories.logit(1e-6)) - functional.logsigmoid(alone)
+            gain = functional.logsigmoid(logits) - functional.logsigmoid(alone)
             self.sampler.update(drawn, attention, targets.labels[:, category] >= 0.5, gain[:, category])
-        return Prediction(categories, everywhere, loss)
+        return Prediction(logits.sigmoid(), everywhere, loss)
 
 
 def _max_margin(attention: Tensor, links: Tensor, category: Tensor) -> Tensor:

@@ -22,15 +22,11 @@ def _ground(examples: Sequence[Example], categories: Sequence[str], **options: o
     return FuzzyRules(rules, [example.text for example in examples], categories, **options)  # type: ignore[arg-type]
 
 
-def rule_beliefs(examples: Sequence[Example], categories: Sequence[str]) -> np.ndarray:
-    """The teacher of Hu et al. over a network that knows nothing yet."""
-    prior = np.full((len(examples), len(categories)), PRIOR)
-    return _ground(examples, categories).teacher(prior, range(len(examples)), strength=1.5)
-
-
 def taught_by_rules(unlabelled: Sequence[Example], categories: Sequence[str], seed: int) -> list[Example]:
     """Unlabelled clauses under the teacher's labels: some of each category, and many fair ones."""
-    beliefs = rule_beliefs(unlabelled, categories)
+    # The teacher of Hu et al., over a network that knows nothing yet.
+    prior = np.full((len(unlabelled), len(categories)), PRIOR)
+    beliefs = _ground(unlabelled, categories).teacher(prior, range(len(unlabelled)), strength=1.5)
     order = np.random.default_rng(seed).permutation(len(unlabelled))
     unfair = {row for column in beliefs.T for row in order[column[order] >= 0.5][:TAUGHT_PER_CATEGORY]}
     fair = order[beliefs.max(1)[order] <= PRIOR + 1e-6][: 8 * len(unfair)]

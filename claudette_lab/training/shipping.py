@@ -65,9 +65,9 @@ def make_model(
     corpora: Path,
     checkpoints: Path,
     stage: Callable[[str], Progress],
-    start: ModelFile | None = None,
+    earlier: Path | None = None,
 ) -> ModelFile:
-    if start:
+    if start := ModelFile.load(earlier) if earlier else None:
         rank = next(len(array) for part, array in start.adapter.items() if part.endswith(".down"))
         recipe = replace(recipe, encoder=start.settings.encoder, rank=rank)
     languages = [language for language, model in SHIPPED.items() if model == name]

@@ -33,12 +33,8 @@ class System(nn.Module):
         raise NotImplementedError
 
 
-def known_loss(probabilities: Tensor, truth: Tensor) -> Tensor:
+def known_loss(logits: Tensor, truth: Tensor, unfair_weight: float = 1) -> Tensor:
     """Binary cross-entropy over the known targets, summed within each clause."""
-    return _known_loss(probabilities.logit(1e-7), truth)
-
-
-def _known_loss(logits: Tensor, truth: Tensor, unfair_weight: float = 1) -> Tensor:
     weights = (truth >= 0) * (1 + (unfair_weight - 1) * truth)
     return functional.binary_cross_entropy_with_logits(
         logits, truth.clamp(min=0), weights, reduction="none"
@@ -74,13 +70,13 @@ class Claudette(System):
             return prediction
         # Each key sees a hundred clauses that it must pass for one that it must match.
         cues = logits[:, slots.of_cues]
-        loss = _known_loss(categories, targets.labels, 2) + 0.8 * _known_loss(cues, targets.cues, 3)
+        loss = known_loss(categories, targets.labels, 2) + 0.8 * known_loss(cues, targets.cues, 3)
         if self.strong:
             loss = loss + 0.5 * self._ground_loss(grounds, targets)
         return prediction._replace(loss=loss.mean())
 
     def _ground_loss(self, grounds: Tensor, targets: Targets) -> Tensor:
-        each = _known_loss(grounds, targets.links, 2)
+        each = known_loss(grounds, targets.links, 2)
         # The first rationale shown should be the most telling of those that are true.
         linked = targets.links.clamp(min=0)[:, None] * self.membership  # (batch, categories, grounds)
         most = linked.amax(2, keepdim=True)
@@ -88,5 +84,5 @@ class Claudette(System):
         first = -((shares * (linked == most)).sum(2) + 1e-6).log() * (most[..., 0] > 0)
         # A corpus with levels but no links still says whether some level-3 ground applies.
         clearly = targets.clearly.masked_fill(~self.clearly_unfair.any(1) | (most[..., 0] > 0), -1)
-        level = _known_loss(grounds[:, None].masked_fill(~self.clearly_unfair, -20).amax(2), clearly)
+        level = known_loss(grounds[:, None].masked_fill(~self.clearly_unfair, -20).amax(2), clearly)
         return each + 0.5 * first.sum(1) + level

@@ -30,9 +30,10 @@ def make_model(examples, tmp_path, monkeypatch):
     return make
 
 
-def test_training_goes_on_from_a_model_with_its_encoder_and_weights(make_model, tiny_encoder):
+def test_training_goes_on_from_a_model_with_its_encoder_and_weights(make_model, tiny_encoder, tmp_path):
     first = make_model(encoder=tiny_encoder, epochs=1, rank=4, learning_rate=1e-2)
-    second = make_model(first, epochs=1, learning_rate=0, seed=1)
+    (tmp_path / "first").write_bytes(first.to_bytes())
+    second = make_model(tmp_path / "first", epochs=1, learning_rate=0, seed=1)
     assert second.settings.encoder == tiny_encoder
     np.testing.assert_equal(second.adapter, first.adapter)
     np.testing.assert_equal(second.keys["queries"], first.keys["queries"])

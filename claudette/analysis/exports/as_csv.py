@@ -13,9 +13,9 @@ def write(accounts: Iterable[Account], options: Options) -> Iterator[bytes]:
     first, *others = COLUMNS
     columns = [first, "custom_id", *others] if options.in_batch else list(COLUMNS)
     # Without the byte order mark Excel misreads every letter outside ASCII.
-    yield codecs.BOM_UTF8 + _encode([columns])
+    yield codecs.BOM_UTF8 + csv_lines([columns])
     for account in accounts:
-        yield _encode([as_text(row.get(column)) for column in columns] for row in rows(account))
+        yield csv_lines([as_text(row.get(column)) for column in columns] for row in rows(account))
 
 
 def as_text(cell: object) -> object:
@@ -24,7 +24,7 @@ def as_text(cell: object) -> object:
     return f"'{cell}" if risky else cell
 
 
-def _encode(lines: Iterable[Iterable[object]]) -> bytes:
+def csv_lines(lines: Iterable[Iterable[object]]) -> bytes:
     buffer = io.StringIO()
     csv.writer(buffer).writerows(lines)
     return buffer.getvalue().encode()
