@@ -24,9 +24,7 @@ from rationales import GROUNDS, SAFEGUARDS, category_named
 from rationales.catalogue import UNDERCUT, is_general
 
 # How sure a cue must be, by its name or its kind. Those that set findings aside need most.
-SURE = {"+": 0.65, "@": 0.6, "!": 0.7, "!all": 0.9, "!eu": 0.4, safeguard_key(UNDERCUT): 0.25}
-# "Whatever country you live in" has all the words of these, so beside a surer term they need more.
-SURE_BESIDE_A_TERM = {"+home_law": 0.9, "+home_courts": 0.9}
+SURE = {"+": 0.9, "@": 0.6, "!": 0.9, "!eu": 0.4, safeguard_key(UNDERCUT): 0.25}
 _PAUSE = re.compile(r"[,;:] ")
 
 Terms = dict[tuple[int, str], list[int]]  # (a finding's position, its category) -> the clauses that state it
@@ -34,12 +32,8 @@ Terms = dict[tuple[int, str], list[int]]  # (a finding's position, its category)
 
 def sure_cues(clause: Clause, answer: Recognition, offset: int) -> dict[str, Span]:
     """Each with the phrases that hold its matching words. `offset` is where the passage's text starts."""
-    cues, term = answer.cues, max((each.matches[0].score for each in answer.detections), default=0)
-    sure = {
-        name: cue
-        for name, cue in cues.items()
-        if cue.score >= max(SURE.get(name, SURE.get(name[0], 2)), min(term, SURE_BESIDE_A_TERM.get(name, 0)))
-    }
+    cues = answer.cues
+    sure = {name: cue for name, cue in cues.items() if cue.score >= SURE.get(name, SURE.get(name[0], 2))}
     # A sentence makes one statement of scope. "Except in the EU" also sounds a little like "in the EU".
     scopes = sorted((name for name in cues if name in SCOPES), key=lambda name: cues[name].score)
     sure = {name: cue for name, cue in sure.items() if name not in scopes[:-1]}

@@ -17,7 +17,7 @@ from memnet.slots import SCOPES
 from memnet.tuning import Progress
 from rationales import SAFEGUARDS
 
-POLISH_DRAW = 3500  # clauses
+POLISH_DRAW = 12_000  # clauses
 
 Penalty = Callable[[np.ndarray, Tensor], Tensor]  # (rows, category probabilities) -> extra loss
 

@@ -30,24 +30,24 @@ from rationales import FIRST_RELEASE_CATEGORIES
 
 RECIPES = {
     "en": Recipe(
-        epochs=5,
+        epochs=8,
         batch_size=24,
-        learning_rate=1.5e-3,
+        learning_rate=1.2e-3,  # at 3e-3 the encoder forgets the wording that it knew
         rank=48,
         word_dropout=0.07,
-        shares={"written/en": 1.5, "text/en": 0.8, "multilingual/en": 0.8, "tos100/en": 0.8},
+        shares={"written/en": 0.9, "text/en": 0.6},
     ),
     "multi": Recipe(
         encoder=MULTILINGUAL,
-        epochs=4,
+        epochs=6,
         batch_size=24,
-        learning_rate=1.2e-3,
+        learning_rate=1e-3,
         rank=32,
         shares={
-            **dict.fromkeys(["text/en", "multilingual/en", "tos100/en"], 0.15),
-            **dict.fromkeys(["multilingual/de", "multilingual/it", "multilingual/pl"], 0.55),
-            **{f"written/{language}": 0.7 if language == "en" else 1.4 for language in SHIPPED},
-            "uokik/pl": 0.8,
+            **{"text/en": 0.2, "multilingual/en": 0.1, "tos100/en": 0.1},
+            **dict.fromkeys(["multilingual/de", "multilingual/it", "multilingual/pl"], 0.45),
+            **{f"written/{language}": 0.3 if language == "en" else 0.9 for language in SHIPPED},
+            "uokik/pl": 0.25,  # all of them are unfair, so more would teach that their subjects are
         },
     ),
 }

@@ -264,3 +264,22 @@ def test_fair_twins_are_not_flagged_in_other_languages(language, texts):
 def test_other_languages_read_the_same_memory(language, text):
     (finding,) = Analyzer().judge([text], language)[0].findings
     assert (finding.category, finding.level) == ("unilateral_termination", 3)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "If you paid for a period that has not ended, write to us about a refund.",
+        "Except for residents of Quebec, we may amend this agreement at any time without notice.",
+        "Wherever you live, you may bring claims only on an individual basis.",
+    ],
+)
+def test_what_only_sounds_like_a_safeguard_or_a_limit_of_scope_is_none(text):
+    (clause,) = Analyzer().judge([text])
+    assert not clause.cues.keys() & {"+refund", "!own", "!section"}
+    assert clause.set_aside == []
+
+
+def test_arbitration_abroad_is_clearly_unfair():
+    (clause,) = Analyzer().judge(["Any dispute shall be settled by binding arbitration in Hong Kong."])
+    assert [(finding.category, finding.level) for finding in clause.findings] == [("arbitration", 3)]

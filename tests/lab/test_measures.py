@@ -9,8 +9,7 @@ def test_unfair_clauses_are_flagged_and_their_fair_twins_are_not():
     assert {(case.category, case.unfair) for case in behavioural_cases()} == {
         (category, unfair) for category in FIRST_RELEASE_CATEGORIES for unfair in (True, False)
     }
-    known_miss = "We are liable only up to the price that you paid."  # named in the model card
-    assert {case.text for case in failed_cases(Analyzer())} <= {known_miss}
+    assert failed_cases(Analyzer()) == []
 
 
 def test_the_highlighted_words_carry_the_score():
