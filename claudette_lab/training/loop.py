@@ -18,6 +18,7 @@ from memnet.tuning import Progress
 from rationales import SAFEGUARDS
 
 POLISH_DRAW = 12_000  # clauses
+POLISH_REPEATS = {"contrasts": 8, "remedies": 3, "hollow": 3}  # by the name of a written file
 
 Penalty = Callable[[np.ndarray, Tensor], Tensor]  # (rows, category probabilities) -> extra loss
 
@@ -43,9 +44,9 @@ def plan_batches(data: Dataset, margins: np.ndarray, recipe: Recipe) -> list[lis
 
 
 def plan_polish(data: Dataset, recipe: Recipe) -> list[list[np.ndarray]]:
-    """A short last pass: the contrasts several times, the suggested wording, and a draw of all the rest."""
+    """A short last pass: what is hardest or must be right, several times, and a draw of all the rest."""
     files = np.array([example.document if example.corpus == "written" else "" for example in data.examples])
-    extra = np.r_[np.repeat(np.flatnonzero(files == "contrasts"), 8), np.flatnonzero(files == "remedies")]
+    extra = np.repeat(np.arange(len(files)), [POLISH_REPEATS.get(name, 0) for name in files])
     random = np.random.default_rng(recipe.seed)
     usual = np.concatenate(plan_batches(data, np.full(len(files), -0.6), recipe)[0])
     return [_batched(data, np.r_[extra, random.permutation(usual)[:POLISH_DRAW]], recipe, random)]
