@@ -8,6 +8,7 @@ from claudette.accounts.links import issue
 from claudette.accounts.models import Link, Membership, Role
 from claudette.api.models import ApiKey
 from tests.support.factories import make_document, make_workspace
+from tests.support.live import once_loaded
 
 PASSWORD = "a long enough phrase"
 
@@ -18,7 +19,7 @@ def test_a_double_click_and_a_reload_make_one_key_in_this_tabs_workspace(site, p
     page.context.new_page().goto(f"/w/{other.pk}/")
     page.get_by_label("Name").fill("Script")
     page.get_by_role("button", name="Create the key").dblclick()
-    expect(page.locator("#secret")).to_be_visible()
+    once_loaded(page.locator("#secret"))
     page.reload()
     expect(page.get_by_text("sent already")).to_be_visible()
     assert ApiKey.objects.get(created_by=page.user).workspace == site.workspace
@@ -34,17 +35,18 @@ def test_typing_outlasts_a_click_away_and_a_new_sign_in(site, page):
     address.fill("bo@example.org")
     page.get_by_label("Role", exact=True).select_option("expert")
     page.get_by_role("link", name="Batches").click()
+    once_loaded(page.get_by_role("button", name="Start the batch"))  # Chromium cannot go back mid-load
     page.go_back()
     expect(address).to_have_value("bo@example.org")
 
     Session.objects.all().delete()
     page.get_by_role("button", name="Invite").click()
-    page.get_by_label("Password").fill(PASSWORD)
+    once_loaded(page.get_by_label("Password")).fill(PASSWORD)
     address.fill(page.user.email)
     page.get_by_role("button", name="Sign in").click()
     expect(page.get_by_text("What you had typed here is back")).to_be_visible()
     page.get_by_role("button", name="Invite").click()
-    expect(page.locator("#link")).to_be_visible()
+    once_loaded(page.locator("#link"))
     assert site.workspace.invitations.values_list("email", "role").get() == ("bo@example.org", Role.EXPERT)
     expect(address).to_be_empty()
     page.go_back()

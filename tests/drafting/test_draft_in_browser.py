@@ -76,7 +76,7 @@ def test_a_colleagues_edit_is_shown_and_neither_is_lost(site, open_page):
         page.goto(draft.get_absolute_url())
     first.keyboard.press("e")
     first.locator("textarea:visible").fill("We never close accounts.")
-    expect(first.locator("#paper")).to_contain_text(["We", "never close accounts."][1].rstrip("."))
+    expect(first.locator("#paper")).to_contain_text("never close accounts")
     second.keyboard.press("e")
     expect(second.locator(".conflict:visible")).to_contain_text(first.user.username)
     expect(second.locator(".conflict:visible")).to_contain_text("We never close accounts.")

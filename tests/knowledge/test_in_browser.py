@@ -4,7 +4,7 @@ from claudette.documents.models import IndexedFinding
 from claudette.documents.reports import readable
 from claudette.documents.submitting import Submission, submit
 from tests.knowledge.pets import EXAMPLES, KEY, LAW, PETS, TEXT
-from tests.support.live import eventually
+from tests.support.live import eventually, once_loaded
 
 
 def test_an_expert_writes_previews_and_saves_a_category_and_refutes_a_match(site, page):
@@ -27,18 +27,18 @@ def test_an_expert_writes_previews_and_saves_a_category_and_refutes_a_match(site
     page.get_by_role("button", name="Analyse again").click()
     eventually(lambda: IndexedFinding.objects.filter(workspace=site.workspace, rationale_id=KEY).exists())
 
-    expect(page.get_by_text("being analysed again")).to_be_visible()
+    once_loaded(page.get_by_text("being analysed again"))
     page.reload()
     page.get_by_role("button", name="Not this one").click()
     expect(page.get_by_text("It leads 1 finding")).to_be_hidden()
-    page.get_by_role("button", name="Undo").click()
+    once_loaded(page.get_by_role("button", name="Undo")).click()
     expect(page.get_by_text("It leads 1 finding")).to_be_visible()
 
     pack = page.request.get("/rationales/export/?own").body().replace(b"level = 2", b"level = 3")
     page.goto("/rationales/import/")
     page.get_by_label("Rationale pack").set_input_files({"name": "a.toml", "mimeType": "", "buffer": pack})
     page.get_by_role("button", name="Import").click()
-    page.get_by_label("Take the pack’s").check()
+    once_loaded(page.get_by_label("Take the pack’s")).check()
     page.get_by_role("button", name="Preview").click()
     expect(page.get_by_text("Would change level: 1")).to_be_visible()
     page.get_by_role("button", name="Import").click()

@@ -36,6 +36,13 @@ def eventually(condition, seconds=PATIENCE_SECONDS):
     return value
 
 
+def once_loaded(locator):
+    """An element of a new page, after that page's scripts have run. Playwright would act before them."""
+    locator.wait_for()
+    locator.page.wait_for_load_state()
+    return locator
+
+
 def has_ended(process):
     try:
         return process.status() == psutil.STATUS_ZOMBIE
